@@ -1,0 +1,1 @@
+//! Derive macros that tie alhazen's Rust structs to its GLSL.

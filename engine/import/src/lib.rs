@@ -1,0 +1,1 @@
+//! Reads glTF and scene files into an alhazen world.

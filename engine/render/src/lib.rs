@@ -1,0 +1,1 @@
+//! alhazen's headless path tracer.

@@ -1,0 +1,47 @@
+//! The world that alhazen renders: components, resources and their systems.
+//!
+//! Shared things (a [`Mesh`], a [`Material`], an [`Image`]) are entities of their own, which
+//! others name. Placed things (a [`MeshInstance`], a [`Light`], a [`Camera`]) also carry a
+//! transform and may have a parent. Changing a component is all it takes to change the picture.
+
+mod bounds;
+mod camera;
+mod environment;
+mod light;
+mod material;
+mod mesh;
+mod render_settings;
+mod texture;
+mod transform;
+
+pub use bevy_ecs::name::Name;
+use bevy_ecs::prelude::*;
+pub use bounds::{Bounds, world_bounds};
+pub use camera::{ActiveCamera, Camera, Lens, Projection};
+pub use environment::{Environment, EnvironmentMap};
+pub use light::{Light, LightKind};
+pub use material::{AlphaMode, Material, TextureSlot, Workflow};
+pub use mesh::{Deforming, Mesh, MeshInstance, MeshPart};
+pub use render_settings::{PixelFilter, RenderSettings};
+pub use texture::{Image, Sampler, Texture, Wrap};
+pub use transform::{Hidden, ParentFromObject, Shown, WorldFromObject};
+
+/// The systems that derive the rest of the world from what was changed in it.
+#[derive(Resource)]
+struct Update(Schedule);
+
+/// An empty scene: no environment, default settings.
+pub fn new_world() -> World {
+    let mut world = World::new();
+    world.init_resource::<Environment>();
+    world.init_resource::<RenderSettings>();
+    let mut schedule = Schedule::default();
+    schedule.add_systems(transform::propagate);
+    world.insert_resource(Update(schedule));
+    world
+}
+
+/// Brings what is derived (poses, world transforms, visibility) up to date with what was changed.
+pub fn update(world: &mut World) {
+    world.resource_scope(|world, mut update: Mut<Update>| update.0.run(world));
+}

@@ -1,0 +1,1 @@
+//! alhazen's built-in scenes and environments.

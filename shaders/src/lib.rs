@@ -1,0 +1,1 @@
+//! alhazen's GLSL, its compiler and its reflection.

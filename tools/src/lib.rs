@@ -1,0 +1,1 @@
+//! A programmable path tracer for glTF that runs on any Vulkan device.
