@@ -1,1 +1,41 @@
-//! alhazen's built-in scenes and environments.
+//! alhazen's built-in scenes and environments. All are generated here, so that an installed binary
+//! needs no files.
+
+mod environments;
+mod patterns;
+mod showcase;
+
+use bevy_ecs::world::World;
+pub use environments::{sky, studio};
+
+/// A scene that is known by name: an embedded scene file, and whatever such a file cannot describe.
+#[derive(Clone, Copy, Debug)]
+pub struct BuiltinScene {
+    /// What users call it.
+    pub name: &'static str,
+    /// The text of its scene file.
+    pub toml: &'static str,
+    /// Spawns generated meshes and images. It runs before the scene file is read, whose
+    /// `[[material]]` entries can therefore change the materials that it names.
+    pub spawn_props: Option<fn(&mut World)>,
+}
+
+/// The still life that is rendered when no scene is named.
+pub const SHOWCASE: BuiltinScene = BuiltinScene {
+    name: "showcase",
+    toml: include_str!("../toml/showcase.toml"),
+    spawn_props: Some(showcase::spawn_props),
+};
+
+/// All built-in scenes.
+pub const BUILTIN_SCENES: &[BuiltinScene] = &[
+    SHOWCASE,
+    BuiltinScene { name: "cornell", toml: include_str!("../toml/cornell.toml"), spawn_props: None },
+];
+
+impl BuiltinScene {
+    /// The scene of this name.
+    pub fn named(name: &str) -> Option<Self> {
+        BUILTIN_SCENES.iter().copied().find(|scene| scene.name == name)
+    }
+}

@@ -11,6 +11,8 @@ mod light;
 mod material;
 mod mesh;
 mod render_settings;
+mod settings;
+pub mod shapes;
 mod texture;
 mod transform;
 
@@ -23,6 +25,10 @@ pub use light::{Light, LightKind};
 pub use material::{AlphaMode, Material, TextureSlot, Workflow};
 pub use mesh::{Deforming, Mesh, MeshInstance, MeshPart};
 pub use render_settings::{PixelFilter, RenderSettings};
+pub use settings::{
+    EnvironmentSource, Exposure, FrameRange, InvalidSetting, MAX_SAMPLES, NameOrIndex, Settings,
+    Size, ToneMap, Viewpoint,
+};
 pub use texture::{Image, Sampler, Texture, Wrap};
 pub use transform::{Hidden, ParentFromObject, Shown, WorldFromObject};
 
