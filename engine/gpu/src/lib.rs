@@ -1,1 +1,35 @@
 //! Vulkan compute behind safe, owning types.
+//!
+//! A [`Device`] holds [`Buffer`]s and [`Kernel`]s. A [`Frame`] records dispatches, whose buffers
+//! meet the shader's blocks by name through [`Bindings`], and runs them in order: barriers, labels
+//! and timers follow by themselves. Dropping anything frees it once the GPU is done with it.
+//!
+//! No Vulkan handle leaves this crate. What a kernel does with its buffers is up to its GLSL: an
+//! index out of range or a stale address is not caught.
+
+#![allow(unsafe_code)]
+
+mod adapter;
+mod bindings;
+mod buffer;
+mod descriptors;
+mod device;
+mod error;
+mod frame;
+mod host_memory;
+mod instance;
+mod kernel;
+mod memory;
+mod recorder;
+mod retire;
+mod timing;
+
+pub use adapter::{DeviceInfo, DeviceKind, Limits, list_devices};
+pub use alhazen_derive::Bindings;
+pub use bindings::{Bindable, Bindings, Named, Push, Resource};
+pub use buffer::{AnyBuffer, Buffer};
+pub use device::{Device, DeviceOptions};
+pub use error::GpuError;
+pub use frame::{Frame, Threads};
+pub use kernel::Kernel;
+pub use timing::Timing;

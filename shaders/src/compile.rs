@@ -1,0 +1,126 @@
+//! GLSL to SPIR-V, with shaderc.
+
+use std::cell::RefCell;
+use std::collections::BTreeMap;
+use std::sync::LazyLock;
+
+use shaderc::{CompileOptions, Compiler, OptimizationLevel, ResolvedInclude};
+
+use crate::cache::Cache;
+use crate::{KernelSource, ShaderError};
+
+const PREAMBLE: &str = "#version 460
+#extension GL_GOOGLE_include_directive : require
+#extension GL_EXT_scalar_block_layout : require
+#extension GL_EXT_buffer_reference : require
+#extension GL_EXT_buffer_reference2 : require
+#extension GL_EXT_shader_explicit_arithmetic_types_int64 : require
+#extension GL_EXT_control_flow_attributes : require
+#extension GL_KHR_shader_subgroup_basic : require
+#extension GL_KHR_shader_subgroup_vote : require
+#extension GL_KHR_shader_subgroup_ballot : require
+";
+
+/// Includes nested deeper than this are taken for a cycle.
+const MAX_INCLUDE_DEPTH: usize = 64;
+
+/// Later messages mostly follow from the first.
+const MAX_MESSAGES: usize = 5;
+
+/// Drivers optimise what they are given, so spirv-opt runs only on request.
+static OPTIMIZE: LazyLock<bool> =
+    LazyLock::new(|| std::env::var_os("ALHAZEN_SPIRV_OPT").is_some_and(|value| value == "1"));
+
+static COMPILER: LazyLock<shaderc::Result<Compiler>> = LazyLock::new(Compiler::new);
+
+/// The kernel's SPIR-V, from the user's cache if it is there.
+pub(crate) fn spirv(source: &KernelSource) -> Result<Vec<u32>, ShaderError> {
+    spirv_through(Cache::of_user().as_ref(), source)
+}
+
+pub(crate) fn spirv_through(
+    cache: Option<&Cache>,
+    source: &KernelSource,
+) -> Result<Vec<u32>, ShaderError> {
+    let text = whole_text(source)?;
+    let key = cache_key(source, &text);
+    if let Some(spirv) = cache.and_then(|cache| cache.load(key, |path| source.read(path))) {
+        return Ok(spirv);
+    }
+    let includes = RefCell::default();
+    let spirv = run(source, &includes, |compiler, options| {
+        let kind = shaderc::ShaderKind::Compute;
+        compiler.compile_into_spirv(&text, kind, source.name(), "main", Some(options))
+    })?
+    .as_binary()
+    .to_vec();
+    if let Some(cache) = cache {
+        cache.store(key, &includes.borrow(), &spirv);
+    }
+    Ok(spirv)
+}
+
+fn whole_text(source: &KernelSource) -> Result<String, ShaderError> {
+    let name = source.name();
+    let body = source.read(name).ok_or_else(|| ShaderError::NoSuchKernel(name.into()))?;
+    Ok(format!("{PREAMBLE}{}#line 1\n{body}\n", source.defines.glsl()))
+}
+
+/// Covers all input but the library's includes, which the cache entry itself vouches for.
+fn cache_key(source: &KernelSource, text: &str) -> blake3::Hash {
+    let compiler = (env!("SHADERC_IDENTITY"), shaderc::get_spirv_version(), *OPTIMIZE);
+    let input = (env!("CARGO_PKG_VERSION"), compiler, source.name(), text, &source.files);
+    blake3::hash(format!("{input:?}").as_bytes())
+}
+
+/// Calls shaderc with our options, and notes in `includes` the text of each file that it reads.
+fn run(
+    source: &KernelSource,
+    includes: &RefCell<BTreeMap<String, String>>,
+    call: impl FnOnce(&Compiler, &CompileOptions) -> shaderc::Result<shaderc::CompilationArtifact>,
+) -> Result<shaderc::CompilationArtifact, ShaderError> {
+    let failed = |error: &shaderc::Error| match error {
+        shaderc::Error::CompilationError(_, log) => ShaderError::Compile(explain(log, source)),
+        other => ShaderError::Compile(format!("{}: {other}", source.name())),
+    };
+    let compiler = COMPILER.as_ref().map_err(failed)?;
+    let mut options = CompileOptions::new().map_err(|error| failed(&error))?;
+    options.set_target_env(shaderc::TargetEnv::Vulkan, shaderc::EnvVersion::Vulkan1_2 as u32);
+    options.set_target_spirv(shaderc::SpirvVersion::V1_5);
+    options.set_auto_bind_uniforms(true);
+    options.set_suppress_warnings();
+    if *OPTIMIZE {
+        options.set_optimization_level(OptimizationLevel::Performance);
+        // Otherwise optimisation strips the names that reflection needs.
+        options.set_generate_debug_info();
+    }
+    options.set_include_callback(|path, _, _, depth| {
+        if depth > MAX_INCLUDE_DEPTH {
+            return Err(format!("{path} includes itself; give it an #ifndef guard"));
+        }
+        let content = source.read(path).ok_or_else(|| format!("there is no file {path}"))?;
+        includes.borrow_mut().insert(path.into(), content.clone());
+        Ok(ResolvedInclude { resolved_name: path.into(), content })
+    });
+    call(compiler, &options).map_err(|error| failed(&error))
+}
+
+/// Keeps the first messages of the compiler's log, and quotes the line that each is about.
+fn explain(log: &str, source: &KernelSource) -> String {
+    let quote = |message: &str| {
+        let (path, line) = message.split_once(": error:")?.0.rsplit_once(':')?;
+        let line: usize = line.parse().ok()?;
+        let text = source.read(path)?;
+        Some(format!("\n{line:>5} | {}", text.lines().nth(line.checked_sub(1)?)?.trim_end()))
+    };
+    let messages: Vec<String> = log
+        .lines()
+        .filter(|message| !message.is_empty() && !message.contains("compilation terminated"))
+        .take(MAX_MESSAGES)
+        .map(|message| {
+            message.replace("error: '' : ", "error: ").trim_end().to_owned()
+                + &quote(message).unwrap_or_default()
+        })
+        .collect();
+    messages.join("\n")
+}

@@ -1,0 +1,119 @@
+//! Writes the GLSL include of a Rust struct.
+
+use crate::{Layout, Scalar, ShaderStruct};
+
+/// Bytes in one texel of an RGBA32UI table.
+const TEXEL_BYTES: usize = 16;
+
+/// Declares constants once for both languages: as `pub const`s here, and in the GLSL include of the
+/// named struct. Their types are `u32`, `i32` or `f32`.
+///
+/// ```text
+/// shader_constants! { ShadowRay { /** Aimed at a point or spot light. */ SHADOW_IS_PUNCTUAL: u32 = 1; } }
+/// ```
+#[macro_export]
+macro_rules! shader_constants {
+    ($($owner:ident { $($(#[$doc:meta])* $name:ident: $type:ty = $value:expr;)* })*) => {$(
+        $($(#[$doc])* pub const $name: $type = $value;)*
+
+        impl $owner {
+            fn glsl_constants() -> String {
+                [$($crate::GlslConstant::declare($name, stringify!($name))),*].concat()
+            }
+        }
+    )*};
+}
+
+/// What a struct has when [`shader_constants!`] does not name it.
+pub trait NoConstants {
+    /// Nothing.
+    fn glsl_constants() -> String {
+        String::new()
+    }
+}
+
+impl<T> NoConstants for T {}
+
+/// A type that [`shader_constants!`] can write in GLSL.
+pub trait GlslConstant {
+    /// A line that declares `name` with this value.
+    fn declare(self, name: &str) -> String;
+}
+
+impl GlslConstant for u32 {
+    fn declare(self, name: &str) -> String {
+        format!("const uint {name} = {self}u;\n")
+    }
+}
+
+impl GlslConstant for i32 {
+    fn declare(self, name: &str) -> String {
+        format!("const int {name} = {self};\n")
+    }
+}
+
+impl GlslConstant for f32 {
+    fn declare(self, name: &str) -> String {
+        format!("const float {name} = {self:?};\n")
+    }
+}
+
+/// The path under which GLSL includes a struct.
+pub(crate) fn include_path(layout: &Layout) -> String {
+    format!("shared/{layout}.glsl")
+}
+
+/// The struct, its constants and, if it fills whole texels, a function that fetches one.
+pub(crate) fn include<T: ShaderStruct>() -> String {
+    let layout = T::layout();
+    let Layout::Struct { name, fields } = &layout else { return String::new() };
+    let mut glsl = format!("#ifndef SHARED_{name}\n#define SHARED_{name}\n");
+    for field in fields {
+        let mut inner = &field.layout;
+        while let Layout::Array { element, .. } = inner {
+            inner = element;
+        }
+        if let Layout::Struct { .. } = inner {
+            glsl += &format!("#include <{}>\n", include_path(inner));
+        }
+    }
+    glsl += &format!("struct {name} {{\n");
+    glsl.extend(fields.iter().map(|field| format!("    {} {};\n", field.layout, field.name)));
+    glsl += "};\n";
+    glsl += &T::constants();
+    if layout.size().is_multiple_of(TEXEL_BYTES) {
+        glsl += &fetch_function(&layout);
+    }
+    glsl + "#endif\n"
+}
+
+fn fetch_function(layout: &Layout) -> String {
+    let texels = layout.size() / TEXEL_BYTES;
+    let mut glsl = format!("{layout} fetch_{layout}(usamplerBuffer table, uint index) {{\n");
+    glsl += &format!("    int first = int(index * {texels}u);\n");
+    glsl.extend((0..texels).map(|i| format!("    uvec4 t{i} = texelFetch(table, first + {i});\n")));
+    glsl + &format!("    return {};\n}}\n", decode(layout, 0))
+}
+
+/// An expression for the value that starts `offset` bytes into the texels `t0`, `t1`, ...
+fn decode(layout: &Layout, offset: usize) -> String {
+    let word = |at: usize| format!("t{}[{}]", at / TEXEL_BYTES, at % TEXEL_BYTES / 4);
+    let parts: Vec<String> = match layout {
+        Layout::Scalar(Scalar::Float(_)) => return format!("uintBitsToFloat({})", word(offset)),
+        // Not pack64(), which aborts lavapipe at its widest vectors.
+        Layout::Scalar(Scalar::Uint(64)) => {
+            return format!("(uint64_t({}) | uint64_t({}) << 32)", word(offset), word(offset + 4));
+        }
+        Layout::Scalar(_) => vec![word(offset)],
+        Layout::Vector(scalar, len) => (0..*len)
+            .map(|i| decode(&Layout::Scalar(*scalar), offset + i * scalar.size()))
+            .collect(),
+        Layout::Array { element, len, stride } => {
+            (0..len.unwrap_or(0)).map(|i| decode(element, offset + i * stride)).collect()
+        }
+        Layout::Struct { fields, .. } => {
+            fields.iter().map(|field| decode(&field.layout, offset + field.offset)).collect()
+        }
+    };
+    format!("{layout}({})", parts.join(", "))
+}

@@ -1,0 +1,38 @@
+//! Structs and constants that Rust and GLSL share. GLSL gets `Name` from
+//! `#include <shared/Name.glsl>`.
+
+/// Re-exports all of each topic's module, and lets GLSL include the listed structs.
+macro_rules! topics {
+    ($($topic:ident: $($type:ident),+;)*) => {
+        $(pub use $topic::*;)*
+
+        /// The name of each struct, and what generates its include.
+        const INCLUDES: &[(&str, fn() -> String)] =
+            &[$($((stringify!($type), crate::generate::include::<$topic::$type>),)+)*];
+    };
+}
+
+mod dispatch;
+
+topics! {
+    dispatch: GroupCounts;
+}
+
+/// The text of `shared/Name.glsl`.
+pub(crate) fn include(path: &str) -> Option<String> {
+    let wanted = path.strip_prefix("shared/")?.strip_suffix(".glsl")?;
+    INCLUDES.iter().find(|(name, _)| *name == wanted).map(|(_, generate)| generate())
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::KernelSource;
+
+    #[test]
+    fn every_shared_struct_is_valid_glsl() {
+        let includes =
+            super::INCLUDES.iter().map(|(name, _)| format!("#include <shared/{name}.glsl>\n"));
+        let text = includes.collect::<String>() + "void main() {}";
+        KernelSource::text("shared", text).compile().unwrap();
+    }
+}

@@ -1,0 +1,3 @@
+//! Whole-product tests, in one binary because linking is slow.
+
+mod gpu;
