@@ -35,3 +35,6 @@ pub fn assets() -> Option<PathBuf> {
     assert!(folder.is_dir(), "ALHAZEN_ASSETS is {}, which is not a folder", folder.display());
     Some(folder)
 }
+//! Whole-product tests of alhazen.
+
+pub mod chi_square;
