@@ -13,9 +13,13 @@ macro_rules! topics {
 }
 
 mod dispatch;
+mod light;
+mod light_environment;
 
 topics! {
     dispatch: GroupCounts;
+    light: LightIndex, PunctualLight, EmissiveTriangle, EmitterInstance, EmissivePart, LightTree, LightCluster;
+    light_environment: EnvironmentLight;
 }
 
 /// The text of `shared/Name.glsl`.

@@ -1,0 +1,77 @@
+//! Keeps the environment, the punctual lights and the emitters on the device, with the structures
+//! that sample them. `lib/lights/lights.glsl` is the kernels' side.
+
+mod emitter;
+mod environment;
+mod glow;
+mod layout;
+mod octahedral;
+mod punctual;
+mod sources;
+mod tables;
+mod tree;
+
+use alhazen_gpu::{Bindings, Device};
+use alhazen_scene::Environment;
+use alhazen_shaders::Defines;
+use bevy_ecs::prelude::*;
+
+use self::environment::EnvironmentTables;
+use self::layout::Layout;
+use self::punctual::PunctualLights;
+use self::sources::Sources;
+use self::tables::LightTables;
+use crate::{Gpu, RenderError};
+
+/// All that the kernels know of the scene's lights.
+#[derive(Resource, Bindings)]
+pub(crate) struct Lights {
+    #[bindings(flatten)]
+    environment: EnvironmentTables,
+    #[bindings(flatten)]
+    tables: LightTables,
+}
+
+impl Lights {
+    /// Sets the flags that leave the kinds of light that the scene lacks out of the kernels.
+    pub(crate) fn define(&self, defines: &mut Defines) {
+        self.environment.define(defines);
+        self.tables.define(defines);
+    }
+}
+
+/// Starts with no light at all.
+pub(crate) fn install(world: &mut World, device: &Device) -> Result<(), RenderError> {
+    let tables = LightTables::upload(device, &Layout::new(&PunctualLights::default(), Vec::new()))?;
+    world.insert_resource(Lights { environment: EnvironmentTables::new(device)?, tables });
+    world.init_resource::<Sources>();
+    Ok(())
+}
+
+/// Follows the world. Returns whether any light changed.
+pub(crate) fn sync(world: &mut World) -> Result<bool, RenderError> {
+    const INSTALLED: &str = "the resources that these systems read are installed first";
+    let environment_changed = world.run_system_cached(update_environment).expect(INSTALLED)?;
+    world.run_system_cached(sources::watch_assets).expect(INSTALLED);
+    world.run_system_cached(sources::watch_lights).expect(INSTALLED);
+    world.run_system_cached(sources::watch_instances).expect(INSTALLED);
+    let stale = world.resource::<Sources>().stale;
+    if stale {
+        let layout = world.run_system_cached(sources::gather).expect(INSTALLED);
+        let tables = LightTables::upload(&world.resource::<Gpu>().0, &layout)?;
+        world.resource_mut::<Lights>().tables = tables;
+        world.resource_mut::<Sources>().stale = false;
+    }
+    Ok(environment_changed || stale)
+}
+
+fn update_environment(
+    gpu: Res<Gpu>,
+    environment: Res<Environment>,
+    mut lights: ResMut<Lights>,
+) -> Result<bool, RenderError> {
+    if environment.is_changed() {
+        lights.environment.update(&gpu.0, &environment)?;
+    }
+    Ok(environment.is_changed())
+}
