@@ -1,5 +1,7 @@
 //! What alhazen's whole-product tests share.
 
+pub mod chi_square;
+
 use std::env;
 use std::path::PathBuf;
 use std::sync::LazyLock;
@@ -35,6 +37,3 @@ pub fn assets() -> Option<PathBuf> {
     assert!(folder.is_dir(), "ALHAZEN_ASSETS is {}, which is not a folder", folder.display());
     Some(folder)
 }
-//! Whole-product tests of alhazen.
-
-pub mod chi_square;
