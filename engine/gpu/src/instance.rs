@@ -132,7 +132,7 @@ fn create(
     if validate {
         info = info.enabled_layer_names(&layers);
         if has(ext::layer_settings::NAME) {
-            extensions.push(ext::layer_settings::NAME.as_ptr());
+            // The layer reads these without the extension, which older loaders refuse to enable.
             info = info.push_next(&mut settings);
         } else {
             extensions.push(ext::validation_features::NAME.as_ptr());
