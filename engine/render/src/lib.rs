@@ -1,1 +1,3 @@
 //! alhazen's headless path tracer.
+
+pub mod materials;

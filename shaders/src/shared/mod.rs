@@ -15,9 +15,13 @@ macro_rules! topics {
 mod dispatch;
 mod light;
 mod light_environment;
+mod material;
+mod material_texture;
 
 topics! {
     dispatch: GroupCounts;
+    material: MaterialRecord, AlbedoCell;
+    material_texture: ImageRecord, TextureRecord;
     light: LightIndex, PunctualLight, EmissiveTriangle, EmitterInstance, EmissivePart, LightTree, LightCluster;
     light_environment: EnvironmentLight;
 }
