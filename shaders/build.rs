@@ -1,6 +1,7 @@
 //! Completes the link against a system shaderc, and tells the shader cache which one it is.
 
 use std::path::{Path, PathBuf};
+use std::process::Command;
 use std::{env, fs};
 
 const ARCHIVE: &str = "libshaderc_combined.a";
@@ -26,6 +27,10 @@ fn main() {
     // Release builds embed this folder, and must notice new files in it.
     if env::var("PROFILE").is_ok_and(|profile| profile == "release") {
         println!("cargo:rerun-if-changed=glsl");
+    }
+
+    if env::var("CARGO_CFG_TARGET_OS").is_ok_and(|os| os == "linux") {
+        prefer_static_libstdcxx();
     }
 
     let mut archives = Vec::new();
@@ -68,4 +73,16 @@ fn link_dependencies(folder: &Path) -> Vec<PathBuf> {
         }
     }
     linked
+}
+
+/// A process has room for one shared libstdc++. If shaderc brought in the system's, a Vulkan driver
+/// or layer that comes with a newer one (from conda, say) would fail to load. So we put the static
+/// library, where there is one, in a folder that the linker searches first.
+fn prefer_static_libstdcxx() -> Option<()> {
+    let linker = env::var_os("RUSTC_LINKER").unwrap_or_else(|| "cc".into());
+    let found = Command::new(linker).arg("-print-file-name=libstdc++.a").output().ok()?.stdout;
+    let folder = PathBuf::from(env::var_os("OUT_DIR")?);
+    fs::copy(str::from_utf8(&found).ok()?.trim(), folder.join("libstdc++.a")).ok()?;
+    println!("cargo:rustc-link-search=native={}", folder.display());
+    Some(())
 }
