@@ -1,3 +1,32 @@
 //! alhazen's headless path tracer.
+//!
+//! A [`Renderer`] owns a scene's world. Its systems upload what changed in that world, and a
+//! wavefront of GLSL kernels adds samples to a [`Film`].
 
+mod bvh;
+mod error;
+mod film;
+mod geometry;
+mod lights;
 pub mod materials;
+mod origin;
+mod renderer;
+mod view;
+mod wavefront;
+
+use alhazen_gpu::Device;
+use bevy_ecs::prelude::*;
+pub use error::RenderError;
+pub use film::Film;
+pub use geometry::{GeometryStats, Motion};
+pub use origin::Origin;
+pub use renderer::Renderer;
+
+/// The device that the world's tables live on.
+#[derive(Resource)]
+pub(crate) struct Gpu(pub Device);
+
+/// Runs a system, which sees what changed since it last ran.
+pub(crate) fn run<O: 'static, M>(world: &mut World, system: impl IntoSystem<(), O, M> + 'static) -> O {
+    world.run_system_cached(system).expect("the renderer installs every resource that it reads")
+}

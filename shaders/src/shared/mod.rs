@@ -13,6 +13,8 @@ macro_rules! topics {
 }
 
 mod dispatch;
+mod geometry;
+mod path;
 mod light;
 mod light_environment;
 mod material;
@@ -20,6 +22,8 @@ mod material_texture;
 
 topics! {
     dispatch: GroupCounts;
+    geometry: BvhItem, PlacedPart;
+    path: View, Wave, Queue, Path, Hit, ShadowRay, PathResult, FilmPixel;
     material: MaterialRecord, AlbedoCell;
     material_texture: ImageRecord, TextureRecord;
     light: LightIndex, PunctualLight, EmissiveTriangle, EmitterInstance, EmissivePart, LightTree, LightCluster;

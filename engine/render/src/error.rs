@@ -1,0 +1,52 @@
+//! Why a scene cannot be rendered.
+
+use alhazen_gpu::GpuError;
+
+/// Why a scene cannot be rendered.
+#[derive(Debug, thiserror::Error)]
+pub enum RenderError {
+    /// The device failed, or a kernel did not compile.
+    #[error(transparent)]
+    Gpu(#[from] GpuError),
+    /// Nothing says where the picture is taken from.
+    #[error("the scene has no camera: `ActiveCamera` must name an entity with a `Camera`")]
+    NoCamera,
+    /// The image has no pixels, or too many.
+    #[error("cannot render {width}x{height} pixels: each side must be from 1 to {largest}")]
+    ImageSize {
+        /// In pixels.
+        width: u32,
+        /// In pixels.
+        height: u32,
+        /// The longest side allowed.
+        largest: u32,
+    },
+    /// A component contradicts itself, or names an entity that lacks what it should have.
+    #[error("{thing}: {problem}")]
+    InvalidScene {
+        /// The entity's name, or its number.
+        thing: String,
+        /// What is wrong with it.
+        problem: String,
+    },
+    /// The geometry outgrows what the device can address.
+    #[error(
+        "the scene's {table} would take {} MiB, and this device can address {} MiB; \
+         instance repeated meshes, or simplify them",
+        .wanted >> 20, .limit >> 20
+    )]
+    TooMuchGeometry {
+        /// What is too large.
+        table: &'static str,
+        /// In bytes.
+        wanted: u64,
+        /// In bytes.
+        limit: u64,
+    },
+}
+
+impl RenderError {
+    pub(crate) fn invalid(thing: impl ToString, problem: impl ToString) -> Self {
+        Self::InvalidScene { thing: thing.to_string(), problem: problem.to_string() }
+    }
+}

@@ -1,0 +1,126 @@
+//! Writes the table of placed parts.
+
+use alhazen_gpu::{Buffer, Device};
+use alhazen_scene::{Material, Mesh, MeshInstance, WorldFromObject};
+use alhazen_shaders::shared::{PART_COLORED, PART_FLATTENED, PART_MIRRORED, PlacedPart};
+use bevy_ecs::prelude::*;
+use bevy_ecs::system::SystemParam;
+use glam::{DAffine3, DMat3};
+
+use super::attributes::Attributes;
+use super::parts::{Parts, Placed};
+use crate::materials::{self, Materials};
+use crate::origin::rows;
+use crate::{Gpu, Origin, RenderError};
+
+/// With more moved instances than this, one upload of all is quicker than one for each.
+const MOST_SINGLE_UPLOADS: usize = 64;
+/// The thickness, relative to its width, that a model scaled flat is given so that rays can enter it.
+const FLAT_THICKNESS: f64 = 1e-4;
+
+#[derive(Resource)]
+pub(super) struct PartTable(pub Buffer<PlacedPart>);
+
+impl PartTable {
+    pub fn new(device: &Device) -> Result<Self, RenderError> {
+        Ok(Self(Buffer::new(device, "placed parts", 0)?))
+    }
+}
+
+/// Where the kernels find each instance.
+#[derive(SystemParam)]
+pub(super) struct Placements<'w, 's> {
+    transforms: Query<'w, 's, Ref<'static, WorldFromObject>>,
+    origin: Res<'w, Origin>,
+}
+
+impl Placements<'_, '_> {
+    /// The transform into the kernels' space. It can be inverted unless nothing is left to draw.
+    pub fn of(&self, placed: &Placed) -> DAffine3 {
+        let transform = self.transforms.get(placed.entity).map_or(DAffine3::ZERO, |t| t.0);
+        let matrix3 = given_thickness(transform.matrix3);
+        DAffine3 { matrix3, translation: transform.translation - self.origin.0 }
+    }
+
+    pub fn origin_has_changed(&self) -> bool {
+        self.origin.is_changed()
+    }
+
+    pub fn has_changed(&self, placed: &Placed) -> bool {
+        self.origin.is_changed() || self.transforms.get(placed.entity).is_ok_and(|t| t.is_changed())
+    }
+}
+
+/// Replaces an axis of zero length by a short one across the other two.
+fn given_thickness(mut matrix: DMat3) -> DMat3 {
+    if let Some(flat) = (0..3).find(|&axis| matrix.col(axis).length_squared() == 0.0) {
+        let across = matrix.col((flat + 1) % 3).cross(matrix.col((flat + 2) % 3));
+        *matrix.col_mut(flat) = across.normalize_or_zero() * across.length().sqrt() * FLAT_THICKNESS;
+    }
+    matrix
+}
+
+/// All that goes into a row of the table.
+#[derive(SystemParam)]
+pub(super) struct Rows<'w, 's> {
+    instances: Query<'w, 's, (NameOrEntity, &'static MeshInstance)>,
+    materials: Query<'w, 's, &'static Material>,
+    material_table: Res<'w, Materials>,
+    attributes: Res<'w, Attributes>,
+    placements: Placements<'w, 's>,
+}
+
+impl Rows<'_, '_> {
+    fn append(&self, rows_out: &mut Vec<PlacedPart>, number: u32, placed: &Placed) -> Result<(), RenderError> {
+        let Ok((name, instance)) = self.instances.get(placed.entity) else { return Ok(()) };
+        let transform = self.placements.of(placed);
+        let bit = |flag: u32, set: bool| if set { flag } else { 0 };
+        let flags = bit(PART_FLATTENED, placed.flattened)
+            | bit(PART_MIRRORED, transform.matrix3.determinant() < 0.0);
+        for (layout, &entity) in self.attributes.layouts(placed.mesh).iter().zip(&*instance.materials) {
+            let (material, index) = self.materials.get(entity).ok().zip(self.material_table.index(entity))
+                .ok_or_else(|| RenderError::invalid(&name, "its material is gone"))?;
+            rows_out.push(PlacedPart {
+                world_from_object: rows(&transform.as_affine3a()),
+                material: index,
+                flags: flags | materials::flags(material) | bit(PART_COLORED, layout.has_colors),
+                instance: number,
+                first_triangle: layout.first_triangle,
+                first_vertex: layout.first_vertex,
+                vertex_count: layout.vertex_count,
+                uv_sets: layout.uv_sets,
+                padding: 0,
+            });
+        }
+        Ok(())
+    }
+}
+
+/// Returns whether anything was written.
+pub(super) fn write(
+    moved: Query<Entity, Or<(Changed<WorldFromObject>, Changed<MeshInstance>)>>,
+    shared_edits: Query<(), Or<(Changed<Material>, Changed<Mesh>)>>,
+    rows: Rows,
+    parts: Res<Parts>,
+    gpu: Res<Gpu>,
+    mut table: ResMut<PartTable>,
+) -> Result<bool, RenderError> {
+    let moved = moved.iter().filter_map(|entity| parts.find(entity));
+    let moved: Vec<_> = moved.take(MOST_SINGLE_UPLOADS + 1).collect();
+    let everything = parts.is_changed() || rows.placements.origin_has_changed();
+    let mut written = Vec::new();
+    if everything || !shared_edits.is_empty() || moved.len() > MOST_SINGLE_UPLOADS {
+        written.reserve(parts.len() as usize);
+        for (number, placed) in (0..).zip(parts.instances()) {
+            rows.append(&mut written, number, placed)?;
+        }
+        table.0 = Buffer::from_slice(&gpu.0, "placed parts", &written)?;
+        return Ok(true);
+    }
+    for &(number, placed) in &moved {
+        written.clear();
+        rows.append(&mut written, number, placed)?;
+        table.0.write(placed.first_part as usize, &written)?;
+    }
+    Ok(!moved.is_empty())
+}

@@ -1,0 +1,140 @@
+//! The renderer that the window, offline renders and benchmarks share.
+
+use alhazen_gpu::{Bindings, Device, Kernel, Threads};
+use alhazen_shaders::{Defines, KernelSource};
+use bevy_ecs::prelude::*;
+use glam::UVec2;
+
+use crate::lights::Lights;
+use crate::materials::Materials;
+use crate::view::view_of;
+use crate::wavefront::Wavefront;
+use crate::{Film, GeometryStats, Gpu, Motion, Origin, RenderError};
+use crate::{geometry, lights, materials, origin, run};
+
+/// Renders a world to a [`Film`].
+pub struct Renderer {
+    world: World,
+    film: Film,
+    wavefront: Wavefront,
+    /// The world may differ from what the device has.
+    needs_sync: bool,
+}
+
+impl Renderer {
+    /// Takes over a world from [`alhazen_scene::new_world`]. Nothing is uploaded yet.
+    pub fn new(device: &Device, mut world: World, motion: Motion) -> Result<Self, RenderError> {
+        world.insert_resource(Gpu(device.clone()));
+        world.init_resource::<Origin>();
+        materials::install(&mut world, device)?;
+        geometry::install(&mut world, device, motion)?;
+        lights::install(&mut world, device)?;
+        let (film, wavefront) = (Film::new(device, UVec2::ZERO)?, Wavefront::new(device)?);
+        Ok(Self { world, film, wavefront, needs_sync: true })
+    }
+
+    /// The scene.
+    pub fn world(&self) -> &World {
+        &self.world
+    }
+
+    /// The scene, to be changed. The picture follows.
+    pub fn world_mut(&mut self) -> &mut World {
+        self.needs_sync = true;
+        &mut self.world
+    }
+
+    /// Uploads what changed in the world and compiles the kernels that it needs. The film restarts
+    /// if the picture would differ. Tracing does this by itself; call it to time it apart.
+    pub fn sync(&mut self) -> Result<(), RenderError> {
+        if !self.needs_sync {
+            return Ok(());
+        }
+        let world = &mut self.world;
+        alhazen_scene::update(world);
+        run(world, origin::follow_scene);
+        let scene_changed = materials::sync(world)? | geometry::sync(world)? | lights::sync(world)?;
+        world.clear_trackers();
+
+        let view = view_of(world)?;
+        if scene_changed || self.wavefront.view() != Some(&view) {
+            self.film.restart(view.size)?;
+            self.wavefront.restart(view, &defines(world), &tables(world))?;
+        }
+        self.needs_sync = false;
+        Ok(())
+    }
+
+    /// Takes one short step toward `samples` samples in every pixel, if the film has fewer.
+    pub fn trace(&mut self, samples: u32) -> Result<(), RenderError> {
+        self.sync()?;
+        Ok(self.wavefront.trace(&mut self.film, samples, &tables(&self.world))?)
+    }
+
+    /// Traces until every pixel has `samples` samples.
+    pub fn render(&mut self, samples: u32) -> Result<(), RenderError> {
+        self.sync()?;
+        while self.samples() < samples {
+            self.trace(samples)?;
+        }
+        Ok(())
+    }
+
+    /// The number of samples that every pixel has.
+    pub fn samples(&self) -> u32 {
+        self.film.samples()
+    }
+
+    /// The mean number of samples in a pixel. The film is whole when this equals
+    /// [`samples`](Self::samples); between those moments, some pixels are ahead of others.
+    pub fn progress(&self) -> f64 {
+        f64::from(self.samples()) + self.wavefront.samples_under_way()
+    }
+
+    /// What has been rendered.
+    pub fn film(&self) -> &Film {
+        &self.film
+    }
+
+    /// The device that renders.
+    pub fn device(&self) -> &Device {
+        &self.world.resource::<Gpu>().0
+    }
+
+    /// The work and the memory that geometry has taken so far.
+    pub fn geometry_stats(&self) -> GeometryStats {
+        geometry::stats(&self.world)
+    }
+
+    /// Runs a kernel of the caller's with the scene's tables and feature flags, so that it may
+    /// include anything in `lib/`. Its coordinates are relative to the world's [`Origin`], and
+    /// `SCENE_ROOT` is the root of the BVH.
+    pub fn probe(
+        &mut self,
+        source: KernelSource,
+        bindings: &impl Bindings,
+        threads: u32,
+    ) -> Result<(), RenderError> {
+        self.sync()?;
+        let mut defines = defines(&self.world);
+        defines.number("SCENE_ROOT", geometry::root(&self.world));
+        let kernel = Kernel::new(self.device(), &source.defines(&defines))?;
+        let mut frame = self.device().record()?;
+        frame.dispatch(&kernel, &(bindings, tables(&self.world)), Threads::Count(threads))?;
+        Ok(frame.submit()?)
+    }
+}
+
+/// The features that the scene uses, to which the kernels are specialised.
+fn defines(world: &World) -> Defines {
+    let mut defines = Defines::default();
+    world.resource::<Materials>().define(&mut defines);
+    world.resource::<Lights>().define(&mut defines);
+    geometry::define(world, &mut defines);
+    defines
+}
+
+/// The scene as the kernels read it.
+fn tables(world: &World) -> impl Bindings + Sync {
+    (world.resource::<Materials>(), world.resource::<Lights>(), geometry::tables(world))
+}

@@ -1,0 +1,67 @@
+//! Gathers the camera and the settings into the kernels' [`View`].
+
+use alhazen_scene::{
+    ActiveCamera, Camera, ParentFromObject, PixelFilter, Projection, RenderSettings, WorldFromObject,
+};
+use alhazen_shaders::shared::{
+    FILTER_BLACKMAN_HARRIS, FILTER_BOX, FILTER_GAUSSIAN, PATH_BOUNCES, TILE_SIDE, View,
+};
+use bevy_ecs::prelude::*;
+use glam::{DAffine3, DMat3, DVec3, Vec2};
+
+use crate::origin::rows;
+use crate::{Origin, RenderError, geometry};
+
+/// Keeps a tile's number times the stride within 32 bits.
+const LARGEST_SIDE: u32 = 16_384;
+/// Primes, so that at least one is coprime to any count of tiles.
+const TILE_STRIDES: [u32; 3] = [613, 617, 619];
+/// Stands for an infinite depth, and stays finite when a ray's length multiplies it.
+const FARTHEST: f32 = 1e24;
+
+pub(crate) fn view_of(world: &World) -> Result<View, RenderError> {
+    let settings = world.resource::<RenderSettings>();
+    let size = settings.size;
+    if size.min_element() == 0 || size.max_element() > LARGEST_SIDE {
+        return Err(RenderError::ImageSize { width: size.x, height: size.y, largest: LARGEST_SIDE });
+    }
+    let (camera, placement) = world
+        .get_resource::<ActiveCamera>()
+        .and_then(|active| world.get::<Camera>(active.0).zip(world.get::<WorldFromObject>(active.0)))
+        .ok_or(RenderError::NoCamera)?;
+    let (half_height, orthographic) = match camera.projection {
+        Projection::Perspective { fov_y } => ((fov_y / 2.0).tan(), false),
+        Projection::Orthographic { half_height } => (half_height, true),
+    };
+    let tiles = size.map(|side| side.div_ceil(TILE_SIDE));
+    let tile_count = tiles.element_product();
+    Ok(View {
+        world_from_camera: rows(&world.resource::<Origin>().recenter(&without_scale(placement.0))),
+        size,
+        half_extent: half_height * Vec2::new(size.x as f32 / size.y as f32, 1.0),
+        near: camera.near.max(0.0),
+        far: camera.far.min(FARTHEST),
+        aperture_radius: camera.lens.map_or(0.0, |lens| lens.aperture_radius),
+        focus_distance: camera.lens.map_or(1.0, |lens| lens.focus_distance),
+        orthographic: orthographic.into(),
+        pixel_filter: match settings.filter {
+            PixelFilter::Box => FILTER_BOX,
+            PixelFilter::Gaussian => FILTER_GAUSSIAN,
+            PixelFilter::BlackmanHarris => FILTER_BLACKMAN_HARRIS,
+        },
+        seed: settings.seed as u32 ^ ((settings.seed >> 32) as u32).wrapping_mul(0x9e37_79b9),
+        max_bounces: settings.max_bounces.min(PATH_BOUNCES - 1),
+        root: geometry::root(world),
+        tiles_across: tiles.x,
+        tile_count,
+        tile_stride: TILE_STRIDES.into_iter().find(|&s| !tile_count.is_multiple_of(s)).unwrap_or(1),
+    })
+}
+
+/// Keeps the position, the view direction and which way is up.
+fn without_scale(transform: DAffine3) -> DAffine3 {
+    let back = transform.z_axis.normalize_or(DVec3::Z);
+    let level = ParentFromObject::looking_at(back, DVec3::ZERO).0.x_axis;
+    let right = transform.y_axis.cross(back).normalize_or(level);
+    DAffine3 { matrix3: DMat3::from_cols(right, back.cross(right), back), ..transform }
+}

@@ -1,0 +1,63 @@
+//! Sizes waves: large enough to fill the device, and short enough for a desktop's watchdog.
+
+use std::time::Duration;
+
+use alhazen_gpu::DeviceInfo;
+use alhazen_shaders::shared::{GROUP_SIZE, Path};
+
+use super::buffers::BYTES_PER_PATH;
+
+/// Windows resets a GPU after 2 s, and a desktop stutters long before.
+const WAVE_SECONDS: f64 = 0.2;
+/// The first wave knows nothing of how slow the scene's shaders are.
+const FIRST_WAVE: u32 = 1 << 13;
+const FASTEST_GROWTH: f64 = 8.0;
+/// On a CPU, the paths of a larger wave would fall out of the cache.
+const MOST_ON_CPU: u64 = 1 << 16;
+const MOST_ON_GPU: u64 = 1 << 21;
+/// Paths in flight take at most one part in this many of the device's memory.
+const MEMORY_SHARE: u64 = 8;
+/// Samples of one pixel make the most coherent rays, but the film is only whole between passes.
+const WAVES_PER_PASS: u32 = 8;
+const MOST_SAMPLES_PER_PASS: u32 = 64;
+
+pub(super) struct Pacing {
+    capacity: u32,
+    paths: u32,
+}
+
+impl Pacing {
+    pub fn new(device: &DeviceInfo) -> Self {
+        let limits = &device.limits;
+        let capacity = (if device.is_cpu { MOST_ON_CPU } else { MOST_ON_GPU })
+            .min(device.memory / MEMORY_SHARE / BYTES_PER_PATH as u64)
+            .min(limits.max_storage_buffer_range / size_of::<Path>() as u64)
+            .min(limits.max_texel_buffer_elements / (size_of::<Path>() as u64 / 16))
+            .max(MOST_SAMPLES_PER_PASS.into()) as u32;
+        Self { capacity, paths: FIRST_WAVE.min(capacity) }
+    }
+
+    /// The most paths that any wave of an image will have.
+    pub fn most_paths(&self, pixels: u32) -> u32 {
+        self.capacity.min(pixels.saturating_mul(MOST_SAMPLES_PER_PASS))
+    }
+
+    /// The samples for the next pass, of the `wanted` that remain.
+    pub fn log2_samples(&self, pixels: u32, wanted: u32) -> u32 {
+        (self.paths * WAVES_PER_PASS / pixels).min(wanted).clamp(1, MOST_SAMPLES_PER_PASS).ilog2()
+    }
+
+    /// The pixels for the next wave, of the `remaining`. They are shared out evenly, since a small
+    /// last wave would leave the device idle.
+    pub fn pixels(&self, remaining: u32, log2_samples: u32) -> u32 {
+        remaining.div_ceil(remaining.div_ceil((self.paths >> log2_samples).max(1)))
+    }
+
+    /// Learns from a wave that has been traced.
+    pub fn observe(&mut self, paths: u32, time: Duration) {
+        let affordable = f64::from(paths) * (WAVE_SECONDS / time.as_secs_f64()).min(FASTEST_GROWTH);
+        // A wave that was small for lack of pixels says nothing against larger ones.
+        let at_least = if time.as_secs_f64() < WAVE_SECONDS { self.paths } else { GROUP_SIZE };
+        self.paths = (affordable as u32).max(at_least).min(self.capacity);
+    }
+}

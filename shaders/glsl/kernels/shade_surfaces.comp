@@ -1,0 +1,147 @@
+// At each hit: adds what the surface emits, aims a shadow ray at a light, and bounces.
+
+#include <shared/Hit.glsl>
+#include "lib/geometry/hit.glsl"
+#include "lib/path/bounce.glsl"
+#include "lib/path/direct_light.glsl"
+#include "lib/path/solids.glsl"
+#include "lib/path/straight_light.glsl"
+
+uniform usamplerBuffer hits;
+
+// A hit as its path meets it.
+struct Encounter {
+    HitPoint hit;
+    vec3 wo;
+    float distance;
+    bool from_behind;
+    bool is_solid;
+    Crossing crossing;
+};
+
+Encounter meet_surface(Path path, Hit record) {
+    Encounter at;
+    at.hit = hit_point(RayHit(record.triangle, HAS_INSTANCES != 0 ? record.first_part : 0u, record.weights, 0.0));
+    at.wo = -path.direction_world;
+    at.distance = distance(at.hit.point.position, path.origin_world);
+    at.from_behind = dot(at.wo, at.hit.point.geometry_normal) < 0.0;
+    at.is_solid = HAS_SOLIDS != 0 && (at.hit.flags & MATERIAL_SOLID) != 0u;
+    at.crossing = cross_surface(path.solids, at.hit.point.part, at.is_solid, at.from_behind);
+    return at;
+}
+
+void add_emission(Path path, Encounter at, Surface m) {
+    bool emits_this_way = !at.from_behind || (at.hit.flags & MATERIAL_DOUBLE_SIDED) != 0u;
+    if (HAS_EMISSION == 0 || !emits_this_way || m.emission == vec3(0.0)) return;
+    vec3 radiance = path.throughput * surface_emission(m, at.wo);
+    if (HAS_EMITTERS != 0 && has_rival(path)) {
+        radiance *= mis_weight(path.pdf_solid, emitter_pdf_solid(last_receiver(path), at.hit.point));
+    }
+    add_radiance(path.slot, radiance);
+}
+
+// The relative index of refraction. A dispersive solid narrows the path to one wavelength.
+float eta_at(inout Path path, Encounter at, Surface m) {
+    bool leaves = at.is_solid && at.from_behind;
+    Interior around = surroundings(path.solids, at.crossing, leaves);
+#if HAS_DISPERSION
+    float dispersion = material_interior(at.hit.point.material).dispersion;
+    if (at.is_solid && dispersion + around.dispersion > 0.0) {
+        Wavelength wavelength = sample_wavelength(sample_1d(path_sampler(path.slot, 0u), DECIDE_WAVELENGTH));
+        if (!has_state(path, PATH_MONOCHROME)) path.throughput *= wavelength.weight;
+        path.state |= PATH_MONOCHROME;
+        m.ior = ior_at_wavelength(m.ior, dispersion, wavelength.nm);
+        around.ior = ior_at_wavelength(around.ior, around.dispersion, wavelength.nm);
+    }
+#endif
+    return relative_ior(m.ior, around.ior, leaves);
+}
+
+void sample_lights(Path path, Encounter at, Surface m, Bsdf bsdf, Receiver receiver, Sampler random) {
+    bool counted_before = has_state(path, PATH_LIT_THROUGH_GLASS) && passes_punctual_light(m, at.is_solid);
+    LightChoice choice = no_light_choice(random);
+    uint candidate = 0u;
+    do {
+        IncidentLight light = light_candidate(candidate, receiver, random);
+        if (light.pdf_solid > 0.0) {
+            BsdfValue f = bsdf_eval(bsdf, light.direction);
+            if (light.punctual) f.value -= f.recovered;
+            if (light.punctual && counted_before) f.value -= f.refracted;
+            offer(choice, light, max(f.value, 0.0), f.pdf_solid);
+        }
+    } while (++candidate < CANDIDATES);
+    if (choice.weight_sum == 0.0) return;
+
+    vec3 wi = choice.light.direction;
+    bool crosses = bsdf_transmits_rough(bsdf) && dot(wi, bsdf.geometry_normal) < 0.0;
+    vec3 origin = crosses ? ray_origin(at.hit, wi) : shadow_origin(at.hit, bsdf.geometry_normal, wi);
+    cast_shadow_ray(path, choice, receiver.position, origin, crosses ? at.crossing.beyond : path.solids);
+}
+
+// Goes on from the far side of the surface as if it were the same ray, MIS included.
+void go_straight_on(inout Path path, Encounter at) {
+    path.origin_world = ray_origin(at.hit, path.direction_world);
+    path.travelled += at.distance;
+    path.solids = at.crossing.beyond;
+}
+
+// Returns whether the path goes on.
+bool bounce(inout Path path, Encounter at, Surface m, Bsdf bsdf, Receiver receiver, Sampler random) {
+    BsdfSample sampled = bsdf_sample(bsdf, sample_2d(random, DECIDE_BOUNCE));
+    bool is_delta = (sampled.flags & BSDF_DELTA) != 0u;
+    bool crosses = HAS_TRANSMISSION != 0 && (sampled.flags & BSDF_TRANSMITTED) != 0u;
+    path.throughput *= sampled.weight;
+    if (is_delta && crosses && passes_all_light(m, at.is_solid)) {
+        // Shadow rays pass here for free, so a path that shares their light must as well.
+        bool is_free = has_rival(path);
+        go_straight_on(path, at);
+        path.state += uint(!is_free);
+    } else {
+        remember_bounce(path, receiver, is_delta ? 0.0 : sampled.pdf_solid);
+        if (!is_delta) path.state |= PATH_LIT_THROUGH_GLASS;
+        if (is_delta && !crosses) path.state &= ~PATH_LIT_THROUGH_GLASS;
+        if (crosses) path.solids = at.crossing.beyond;
+        path.origin_world = ray_origin(at.hit, sampled.wi);
+        path.direction_world = sampled.wi;
+        path.state += 1u;
+    }
+    return sampled.pdf_solid > 0.0 && bounces_of(path) <= view.max_bounces && survives(path, random);
+}
+
+// Returns whether the path goes on.
+bool shade(inout Path path, Encounter at) {
+    Surface m = material_surface(at.hit.point, at.from_behind);
+    if (HAS_UNLIT != 0 && (at.hit.flags & MATERIAL_UNLIT) != 0u) {
+        add_radiance(path.slot, path.throughput * m.base_color);
+        if (wave.segment == 0u) results[path.slot].saw = SAW_UNLIT;
+        return false;
+    }
+    add_emission(path, at, m);
+    bool may_bounce = bounces_of(path) < view.max_bounces;
+    bool may_pass = HAS_TRANSMISSION != 0 && m.transmission > 0.0 && passes_all_light(m, at.is_solid);
+    if (!may_bounce && !may_pass) return false;
+
+    float side = at.from_behind ? -1.0 : 1.0;
+    Bsdf bsdf = bsdf_prepare(m, at.wo, side * at.hit.point.geometry_normal, side * at.hit.point.normal,
+                             eta_at(path, at, m), at.is_solid, at.is_solid && at.from_behind);
+    Receiver receiver = Receiver(at.hit.point.position, bsdf_transmits_rough(bsdf) ? vec3(0.0) : side * at.hit.point.normal);
+    Sampler random = path_sampler(path.slot);
+    if (CANDIDATES > 0u && may_bounce && bsdf_has_rough_lobes(bsdf)) sample_lights(path, at, m, bsdf, receiver, random);
+    return bounce(path, at, m, bsdf, receiver, random);
+}
+
+void main() {
+    if (!has_entry(QUEUE_HITS)) return;
+    Hit record = fetch_Hit(hits, gl_GlobalInvocationID.x);
+    Path path = load_path(record.path);
+    Encounter at = meet_surface(path, record);
+    if (HAS_SOLIDS != 0) path.throughput *= transmittance_within(path.solids, at.distance);
+
+    bool goes_on = true;
+    if (at.crossing.is_interface) {
+        goes_on = shade(path, at);
+    } else {
+        go_straight_on(path, at);
+    }
+    if (goes_on) enqueue_path(path);
+}

@@ -1,0 +1,13 @@
+// Traces the rays that leave the last bounce.
+
+#include "lib/geometry/traverse.glsl"
+#include "lib/path/path.glsl"
+#include "lib/path/route.glsl"
+
+void main() {
+    if (!has_entry(QUEUE_RAYS)) return;
+    Path path = load_path(gl_GlobalInvocationID.x);
+    Visibility visibility = visibility_of(BOUNCE_RAY, path.shell, path_sampler(path.slot));
+    Ray ray = Ray(path.origin_world, 0.0, path.direction_world, FAR_AWAY);
+    route(gl_GlobalInvocationID.x, closest_hit(view.root, ray, visibility));
+}

@@ -1,0 +1,85 @@
+// Which of the triangles on a ray stop it: back-face culling, alpha, and glass in a shadow.
+#ifndef VISIBILITY_GLSL
+#define VISIBILITY_GLSL
+
+#include "lib/geometry/hit.glsl"
+#include "lib/geometry/intersect.glsl"
+#include "lib/material/material.glsl"
+#include "lib/sampler.glsl"
+
+const uint CAMERA_RAY = 0u; // Passes the back of a single-sided surface
+const uint BOUNCE_RAY = 1u; // Meets both sides
+const uint SHADOW_RAY = 2u; // Passes glass, and notes that it did
+const uint SOLID_RAY = 3u;  // Meets nothing but the boundaries of solids
+
+struct Visibility {
+    uint kind;       // A constant, so that each kernel keeps only its own rules
+    uint shell;      // The part that a camera ray culled first; other rays pass its front
+    Sampler random;  // Decides where alpha is between 0 and 1
+    bool is_punctual; // The shadow ray's light, which solid glass does not stop
+    float t_shell;
+    bool met_glass;
+};
+
+Visibility visibility_of(uint kind, uint shell, Sampler random) {
+    return Visibility(kind, shell, random, false, FAR_AWAY, false);
+}
+
+// Whether a hit needs a closer look at all.
+bool has_rules(Visibility v) {
+    if (HAS_ALPHA != 0 || v.kind == SOLID_RAY) return true;
+    if (HAS_TRANSMISSION != 0 && v.kind == SHADOW_RAY) return true;
+    return HAS_SINGLE_SIDED != 0 && (v.kind == CAMERA_RAY || v.shell != NONE);
+}
+
+bool stops_ray(RayHit hit, bool wound_backward, inout Visibility v) {
+    uint part = hit_part(hit);
+    uint flags = placed_part(part).flags;
+    if (v.kind == SOLID_RAY) return (flags & MATERIAL_SOLID) != 0u;
+
+    if (HAS_SINGLE_SIDED != 0 && (flags & (MATERIAL_DOUBLE_SIDED | MATERIAL_SOLID)) == 0u) {
+        const uint REVERSED = PART_FLATTENED | PART_MIRRORED;
+        bool from_behind = wound_backward != ((flags & REVERSED) == REVERSED);
+        if (v.kind == CAMERA_RAY && from_behind) {
+            if (hit.t < v.t_shell) {
+                v.t_shell = hit.t;
+                v.shell = part;
+            }
+            return false;
+        }
+        if (v.kind != CAMERA_RAY && part == v.shell && !from_behind) return false;
+    }
+#if HAS_ALPHA
+    if ((flags & MATERIAL_ALPHA) != 0u) {
+        SurfacePoint point = hit_point(hit).point;
+        // One draw for each triangle, since spatial splits let a ray meet a triangle twice.
+        float draw = sample_1d(v.random, hash(part, point.triangle));
+        if (material_opacity(point) <= draw) return false;
+    }
+#endif
+    if (HAS_TRANSMISSION != 0 && v.kind == SHADOW_RAY && (flags & MATERIAL_TRANSMITS) != 0u) {
+        v.met_glass = true;
+        return (flags & MATERIAL_SOLID) != 0u && !v.is_punctual;
+    }
+    return true;
+}
+
+// Replaces `hit` by the nearer of the triangles in `found` that stops the ray, if either does.
+void keep_visible(PairHits found, uint item, uint first_part, inout Visibility v, inout RayHit hit) {
+    bool second = !found.first.valid || (found.second.valid && found.second.t < found.first.t);
+    bool both = found.first.valid && found.second.valid;
+    bool again;
+    do {
+        TriangleHit nearer = second ? found.second : found.first;
+        vec2 weights = nearer.areas.yz / (nearer.areas.x + nearer.areas.y + nearer.areas.z);
+        RayHit candidate = RayHit(item * 2u + uint(second), first_part, weights, nearer.t);
+        bool stops = true;
+        if (has_rules(v)) stops = stops_ray(candidate, nearer.from_behind, v);
+        if (stops) hit = candidate;
+        again = both && !stops;
+        both = false;
+        second = !second;
+    } while (again);
+}
+
+#endif

@@ -1,0 +1,79 @@
+// Next-event estimation: one shadow ray for each bounce, toward the most promising of a few lights.
+//
+// Each kind of light offers a candidate, and one is kept by resampling (Talbot, Cline and Egbert
+// 2005). A candidate costs a fraction of a ray, and the choice sees the whole BSDF.
+#ifndef DIRECT_LIGHT_GLSL
+#define DIRECT_LIGHT_GLSL
+
+#include "lib/path/mis.glsl"
+#include "lib/path/shadow_ray.glsl"
+
+// A shadow ray stops this share of its length short of an emitter, so as not to meet it.
+const float SHADOW_SHORTFALL = 1.0 / 8192.0;
+
+const uint ENVIRONMENT_CANDIDATES = SAMPLES_ENVIRONMENT;
+const uint DIRECTIONAL_CANDIDATES = HAS_DIRECTIONAL_LIGHTS;
+const uint LOCAL_CANDIDATES = HAS_LOCAL_LIGHTS;
+const uint CANDIDATES = ENVIRONMENT_CANDIDATES + DIRECTIONAL_CANDIDATES + LOCAL_CANDIDATES;
+
+IncidentLight light_candidate(uint candidate, Receiver receiver, Sampler random) {
+    vec2 u = sample_2d(random, DECIDE_LIGHT + candidate);
+    if (SAMPLES_ENVIRONMENT != 0 && candidate == 0u) return sample_environment(receiver, u);
+    if (HAS_LOCAL_LIGHTS == 0 || (HAS_DIRECTIONAL_LIGHTS != 0 && candidate == ENVIRONMENT_CANDIDATES)) {
+        return sample_directional_light(receiver, u.x);
+    }
+    return sample_local_light(receiver, u, random_bits(random, DECIDE_LIGHT + candidate));
+}
+
+// The candidate that has been kept so far.
+struct LightChoice {
+    IncidentLight light;
+    vec3 radiance; // Scattered toward the viewer if nothing is in the way, over its own weight
+    float weight_sum;
+    float u;
+};
+
+LightChoice no_light_choice(Sampler random) {
+    LightChoice choice;
+    choice.light = IncidentLight(vec3(0.0), 0.0, vec3(0.0), 0.0, false);
+    choice.radiance = vec3(0.0);
+    choice.weight_sum = 0.0;
+    choice.u = CANDIDATES > 1u ? sample_1d(random, DECIDE_KIND_OF_LIGHT) : 0.0;
+    return choice;
+}
+
+// `scattered` is what the surface or medium makes of the light's radiance, and `scatter_pdf_solid`
+// the density with which it would choose that direction itself.
+void offer(inout LightChoice choice, IncidentLight light, vec3 scattered, float scatter_pdf_solid) {
+    float share = light.punctual ? 1.0 : mis_weight(light.pdf_solid, scatter_pdf_solid);
+    vec3 radiance = scattered * light.radiance * (share / light.pdf_solid);
+    // The root keeps rays for a dim lamp in a room whose walls hide a bright sky.
+    float weight = sqrt(mean_component(radiance));
+    if (!(weight > 0.0)) return;
+    choice.weight_sum += weight;
+    float chance = weight / choice.weight_sum;
+    if (CANDIDATES == 1u || choice.u < chance) {
+        choice.light = light;
+        choice.radiance = radiance / weight;
+        choice.u /= chance;
+    } else {
+        choice.u = (choice.u - chance) / (1.0 - chance);
+    }
+}
+
+// Queues the ray from `origin` to the light that was chosen for `position`, which lies beside it.
+void cast_shadow_ray(Path path, LightChoice choice, vec3 position, vec3 origin, uvec4 solids) {
+    vec3 direction = choice.light.direction;
+    float t_max = FAR_AWAY;
+    if (HAS_LOCAL_LIGHTS != 0 && choice.light.distance < FAR_AWAY) {
+        vec3 to_light = direction * choice.light.distance + (position - origin);
+        float rounding = 1e-6 * max_component(abs(origin + to_light));
+        t_max = length(to_light) * (1.0 - SHADOW_SHORTFALL) - rounding;
+        direction = normalize_or(to_light, direction);
+    }
+    uint slot_and_flags = path.slot | (choice.light.punctual ? SHADOW_PUNCTUAL : 0u);
+    vec3 radiance = path.throughput * choice.radiance * choice.weight_sum;
+    enqueue_shadow_ray(ShadowRay(origin, t_max, direction, slot_and_flags, radiance, path.shell, solids));
+}
+
+#endif

@@ -1,0 +1,37 @@
+// Loads and stores shadow rays.
+#ifndef SHADOW_RAY_GLSL
+#define SHADOW_RAY_GLSL
+
+#include <shared/ShadowRay.glsl>
+#include "lib/geometry/tables.glsl"
+#include "lib/path/path.glsl"
+#include "lib/path/queues.glsl"
+
+uniform usamplerBuffer shadow_rays;
+layout(scalar) writeonly buffer NewShadowRays { ShadowRay new_shadow_rays[]; };
+
+uint slot_of(ShadowRay shadow) { return shadow.slot_and_flags & ~SHADOW_PUNCTUAL; }
+
+bool is_punctual(ShadowRay shadow) { return (shadow.slot_and_flags & SHADOW_PUNCTUAL) != 0u; }
+
+Ray ray_of(ShadowRay shadow) { return Ray(shadow.origin_world, 0.0, shadow.direction_world, shadow.t_max); }
+
+ShadowRay load_shadow_ray(uint index) {
+    ShadowRay shadow = fetch_ShadowRay(shadow_rays, index);
+    if (HAS_SINGLE_SIDED == 0) shadow.shell = NONE;
+    if (HAS_SOLIDS == 0) shadow.solids = NO_SOLIDS;
+    return shadow;
+}
+
+void enqueue_shadow_ray(ShadowRay shadow) {
+    uint index = enqueue(QUEUE_SHADOWS);
+    new_shadow_rays[index].origin_world = shadow.origin_world;
+    new_shadow_rays[index].t_max = shadow.t_max;
+    new_shadow_rays[index].direction_world = shadow.direction_world;
+    new_shadow_rays[index].slot_and_flags = shadow.slot_and_flags;
+    new_shadow_rays[index].radiance = shadow.radiance;
+    if (HAS_SINGLE_SIDED != 0) new_shadow_rays[index].shell = shadow.shell;
+    if (HAS_SOLIDS != 0) new_shadow_rays[index].solids = shadow.solids;
+}
+
+#endif
