@@ -9,7 +9,7 @@ use alhazen_shaders::Defines;
 use alhazen_shaders::shared::NO_DIRECTION;
 use bevy_ecs::entity::EntityHashMap;
 use bevy_ecs::prelude::*;
-use glam::{UVec3, UVec4, Vec2, Vec3, Vec3Swizzles, Vec4};
+use glam::{UVec3, UVec4, Vec2, Vec2Swizzles, Vec3, Vec3Swizzles, Vec4};
 use rayon::prelude::*;
 
 use super::heap::Heap;
