@@ -12,6 +12,7 @@ mod material;
 mod mesh;
 mod render_settings;
 mod settings;
+mod shader;
 pub mod shapes;
 mod texture;
 mod transform;
@@ -29,6 +30,7 @@ pub use settings::{
     EnvironmentSource, Exposure, FrameRange, InvalidSetting, MAX_SAMPLES, NameOrIndex, Settings,
     Size, ToneMap, Viewpoint,
 };
+pub use shader::{Imager, ParamValue, Shader, ShaderSource, Subdivide, Volume};
 pub use texture::{Image, Sampler, Texture, Wrap};
 pub use transform::{Hidden, ParentFromObject, Shown, WorldFromObject};
 
