@@ -1,6 +1,7 @@
 //! What alhazen's whole-product tests share.
 
 pub mod chi_square;
+pub mod stage;
 
 use std::env;
 use std::path::PathBuf;
