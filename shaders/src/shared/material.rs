@@ -97,16 +97,8 @@ shader_constants! {
         SHEEN_TABLE: u32 = GGX_TABLE + GGX_TABLE_SIZE.pow(2);
         /// Cells along its side.
         SHEEN_TABLE_SIZE: u32 = 48;
-        /// The first cell of the table of rough solid glass.
-        GLASS_TABLE: u32 = SHEEN_TABLE + SHEEN_TABLE_SIZE.pow(2);
-        /// Cells along the side of each of its slices.
-        GLASS_TABLE_SIZE: u32 = 24;
-        /// Its slices, evenly spaced in the signed square root of `(eta - 1) / (eta + 1)`.
-        GLASS_TABLE_ETAS: u32 = 24;
-        /// That ratio at its last slice, where eta is 4.
-        GLASS_TABLE_CONTRAST: f32 = 0.6;
         /// The first cell of the table of anisotropic GGX reflection.
-        ANISOTROPIC_TABLE: u32 = GLASS_TABLE + GLASS_TABLE_ETAS * GLASS_TABLE_SIZE.pow(2);
+        ANISOTROPIC_TABLE: u32 = SHEEN_TABLE + SHEEN_TABLE_SIZE.pow(2);
         /// Cells along the side of each of its slices.
         ANISOTROPIC_TABLE_SIZE: u32 = 12;
         /// Its slices for one azimuth, evenly spaced in anisotropy.

@@ -1,3 +1,4 @@
 //! Whole-product tests, in one binary because linking is slow.
 
 mod gpu;
+mod materials;

@@ -38,19 +38,6 @@ const SHEEN: Table = Table {
     },
 };
 
-const GLASS: Table = Table {
-    needed_by: &[Feature::RoughSolids],
-    first_cell: shared::GLASS_TABLE,
-    size: shared::GLASS_TABLE_SIZE,
-    slices: shared::GLASS_TABLE_ETAS,
-    albedo: |slice, cos_theta, roughness| {
-        let root = 2.0 * step(slice, shared::GLASS_TABLE_ETAS) - 1.0;
-        let contrast = root * root.abs() * shared::GLASS_TABLE_CONTRAST;
-        let eta = (1.0 + contrast) / (1.0 - contrast);
-        quadrature::glass(view(cos_theta, 1.0), roughness * roughness, eta)
-    },
-};
-
 const ANISOTROPIC: Table = Table {
     needed_by: &[Feature::Anisotropy],
     first_cell: shared::ANISOTROPIC_TABLE,
@@ -119,7 +106,7 @@ pub(super) struct AlbedoTables {
 
 impl AlbedoTables {
     pub fn new(device: &Device) -> Result<Self, GpuError> {
-        let missing = vec![GGX, SHEEN, GLASS, ANISOTROPIC];
+        let missing = vec![GGX, SHEEN, ANISOTROPIC];
         let count: u32 = missing.iter().map(Table::cell_count).sum();
         Ok(Self { albedo_cells: Buffer::new(device, "albedo tables", count as usize)?, missing })
     }

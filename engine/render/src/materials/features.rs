@@ -40,8 +40,8 @@ features! {
     DiffuseTransmission = "HAS_DIFFUSE_TRANSMISSION",
     /// `KHR_materials_transmission`.
     SpecularTransmission = "HAS_SPECULAR_TRANSMISSION",
-    /// The same, where it is not a delta.
-    RoughTransmission = "HAS_ROUGH_TRANSMISSION",
+    /// Thin walls that blur what is behind them.
+    RoughThinWalls = "HAS_ROUGH_THIN_WALLS",
     /// `KHR_materials_volume`.
     Solids = "HAS_SOLIDS",
     /// Rough refraction into a solid.
@@ -71,8 +71,8 @@ impl Feature {
             Self::Anisotropy | Self::Iridescence => &[Self::Specular],
             Self::DiffuseTransmission | Self::Solids => &[Self::Transmission],
             Self::SpecularTransmission => &[Self::Transmission, Self::Specular],
-            Self::RoughTransmission => &[Self::SpecularTransmission],
-            Self::RoughSolids => &[Self::RoughTransmission, Self::Solids],
+            Self::RoughThinWalls => &[Self::SpecularTransmission],
+            Self::RoughSolids => &[Self::SpecularTransmission, Self::Solids],
             Self::Dispersion => &[Self::Solids],
             _ => &[],
         }
@@ -112,7 +112,7 @@ impl FeatureSet {
             (Feature::Iridescence, record.iridescence > 0.0),
             (Feature::DiffuseTransmission, record.diffuse_transmission > 0.0),
             (Feature::SpecularTransmission, refracts),
-            (Feature::RoughTransmission, refracts && rough),
+            (Feature::RoughThinWalls, refracts && rough && !has(shared::MATERIAL_SOLID)),
             (Feature::Solids, has(shared::MATERIAL_SOLID)),
             (Feature::RoughSolids, refracts && rough && has(shared::MATERIAL_SOLID)),
             (Feature::Dispersion, record.dispersion > 0.0),

@@ -7,81 +7,41 @@ use std::sync::LazyLock;
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
-const RINGS: usize = 24;
-const SPOKES: usize = 16;
+/// Two successive Fibonacci numbers, which make the best lattice for a smooth integrand.
+const POINTS: usize = 233;
+const STRIDE: usize = 144;
 
 /// As in `ggx.glsl`.
 const SMOOTH_ALPHA: f32 = 1e-3;
 
-static CIRCLE: LazyLock<[Vec2; SPOKES]> = LazyLock::new(|| {
-    array::from_fn(|spoke| Vec2::from_angle(TAU * (spoke as f32 + 0.5) / SPOKES as f32))
+/// For each point, its height in [0, 1] and its direction around the axis.
+static LATTICE: LazyLock<[(f32, Vec2); POINTS]> = LazyLock::new(|| {
+    let fraction = |step: usize| ((step % POINTS) as f32 + 0.5) / POINTS as f32;
+    array::from_fn(|i| (fraction(i), Vec2::from_angle(TAU * fraction(i * STRIDE))))
 });
 
-/// The mean of `f` over the unit sphere above `lowest_z`. Rings crowd toward the rim, where the
-/// lobes change fastest. If `f` is even in y, half of each ring will do.
-fn mean_over_cap(lowest_z: f32, even_in_y: bool, f: impl Fn(Vec3) -> Vec2) -> Vec2 {
-    let spokes = &CIRCLE[..if even_in_y { SPOKES / 2 } else { SPOKES }];
-    let ring_sum = |ring: usize| {
-        let t = (ring as f32 + 0.5) / RINGS as f32;
+/// The mean of `f` over the unit sphere above `lowest_z`. Points crowd toward the rim, where the
+/// lobes change fastest.
+fn mean_over_cap(lowest_z: f32, f: impl Fn(Vec3) -> Vec2) -> Vec2 {
+    let weighted = |&(t, around): &(f32, Vec2)| {
         let z = lowest_z + (1.0 - lowest_z) * t * t;
-        let radius = (1.0 - z * z).sqrt();
-        2.0 * t * spokes.iter().map(|&spoke| f((radius * spoke).extend(z))).sum::<Vec2>()
+        2.0 * t * f(((1.0 - z * z).sqrt() * around).extend(z))
     };
-    (0..RINGS).map(ring_sum).sum::<Vec2>() / (RINGS * spokes.len()) as f32
+    LATTICE.iter().map(weighted).sum::<Vec2>() / POINTS as f32
 }
 
-/// A GGX microsurface, seen from `wo`.
-struct Microsurface {
-    wo: Vec3,
-    stretch: Vec3,
-    stretched_length: f32,
-}
-
-impl Microsurface {
-    fn new(wo: Vec3, alpha: Vec2) -> Self {
-        let stretch = alpha.max(Vec2::splat(SMOOTH_ALPHA)).extend(1.0);
-        Self { wo, stretch, stretched_length: (stretch * wo).length() }
-    }
-
-    /// The mean of `f` over the visible normals (Dupuy and Benyoub 2023).
-    fn mean(&self, f: impl Fn(Vec3) -> Vec2) -> Vec2 {
-        let stretched = self.stretch * self.wo / self.stretched_length;
-        mean_over_cap(-stretched.z, self.wo.y == 0.0, |point| {
-            f((self.stretch * (stretched + point)).normalize())
-        })
-    }
-
-    /// G2 / G1: the chance that a ray toward `wi` leaves the upper side without another hit.
-    fn escapes(&self, wi: Vec3) -> f32 {
-        let cos_i = wi.z.max(0.0);
-        cos_i * (self.wo.z + self.stretched_length)
-            / (cos_i * self.stretched_length + self.wo.z * (self.stretch * wi).length())
-    }
-}
-
-/// The albedo with a Fresnel factor of 1, and with Schlick's weight as that factor.
+/// The albedo with a Fresnel factor of 1, and with Schlick's weight as that factor: the mean of
+/// G2 / G1 over the visible normals (Dupuy and Benyoub 2023).
 pub(super) fn ggx_reflection(wo: Vec3, alpha: Vec2) -> Vec2 {
-    let surface = Microsurface::new(wo, alpha);
-    surface
-        .mean(|wm| surface.escapes((-wo).reflect(wm)) * Vec2::new(1.0, (1.0 - wo.dot(wm)).powi(5)))
-}
-
-/// What is reflected and refracted together, and the reflected share of it.
-pub(super) fn glass(wo: Vec3, alpha: f32, eta: f32) -> Vec2 {
-    let surface = Microsurface::new(wo, Vec2::splat(alpha));
-    let Vec2 { x: reflected, y: refracted } = surface.mean(|wm| {
-        let cos_o = wo.dot(wm);
-        let cos_i = (eta * eta - 1.0 + cos_o * cos_o).max(0.0).sqrt() / eta;
-        let s = (cos_o - eta * cos_i) / (cos_o + eta * cos_i);
-        let p = (eta * cos_o - cos_i) / (eta * cos_o + cos_i);
-        let fresnel = 0.5 * (s * s + p * p);
-        let refraction = (cos_o / eta - cos_i) * wm - wo / eta;
-        Vec2::new(
-            fresnel * surface.escapes((-wo).reflect(wm)),
-            (1.0 - fresnel) * surface.escapes(-refraction),
-        )
-    });
-    Vec2::new(reflected + refracted, reflected / (reflected + refracted))
+    let stretch = alpha.max(Vec2::splat(SMOOTH_ALPHA)).extend(1.0);
+    let (stretched, length) = (stretch * wo).normalize_and_length();
+    mean_over_cap(-stretched.z, |point| {
+        let wm = (stretch * (stretched + point)).normalize();
+        let wi = (-wo).reflect(wm);
+        let cos_i = wi.z.max(0.0);
+        let escapes = cos_i * (wo.z + length) / (cos_i * length + wo.z * (stretch * wi).length());
+        escapes * Vec2::new(1.0, (1.0 - wo.dot(wm)).powi(5))
+    })
 }
 
 /// The albedo of a white sheen.
@@ -89,7 +49,7 @@ pub(super) fn sheen(wo: Vec3, alpha: f32) -> f32 {
     let exponent = 1.0 / alpha.max(SMOOTH_ALPHA);
     let lambda_o = sheen_lambda(alpha, wo.z);
     // The hemisphere's solid angle cancels the 2 pi in the distribution.
-    let mean = mean_over_cap(0.0, true, |wi| {
+    let mean = mean_over_cap(0.0, |wi| {
         let sin_squared = (wo + wi).normalize().xy().length_squared();
         Vec2::splat(sin_squared.powf(0.5 * exponent) / (1.0 + lambda_o + sheen_lambda(alpha, wi.z)))
     });

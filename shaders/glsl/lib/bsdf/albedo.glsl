@@ -58,18 +58,4 @@ float sheen_albedo(float cos_theta, float roughness) {
     return albedo_in_slice(SHEEN_TABLE, SHEEN_TABLE_SIZE, 0u, cos_theta, roughness).x;
 }
 
-// What one scattering at rough glass reflects and refracts together, and the reflected share of it.
-struct GlassAlbedo {
-    float total;
-    float reflected_share;
-};
-
-GlassAlbedo glass_albedo(float cos_theta, float roughness, float eta) {
-    float contrast = (eta - 1.0) / (eta + 1.0) / GLASS_TABLE_CONTRAST;
-    float depth = 0.5 + 0.5 * sign(contrast) * sqrt(min(abs(contrast), 1.0));
-    vec2 albedo = albedo_between_slices(GLASS_TABLE, GLASS_TABLE_SIZE, 0u, GLASS_TABLE_ETAS, depth,
-                                        cos_theta, roughness);
-    return GlassAlbedo(albedo.x, albedo.y);
-}
-
 #endif

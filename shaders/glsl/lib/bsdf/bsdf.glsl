@@ -6,6 +6,7 @@
 #include "lib/bsdf/diffuse.glsl"
 #include "lib/bsdf/dispersion.glsl"
 #include "lib/bsdf/layers.glsl"
+#include "lib/sampler.glsl"
 
 // The lobes that are not deltas, toward one direction.
 struct BsdfValue {
@@ -37,14 +38,13 @@ bool has_rough_clearcoat(Bsdf b) {
     return is_used(b, LOBE_CLEARCOAT) && !ggx_is_smooth(b.clearcoat.alpha);
 }
 
-bool has_rough_transmission(Bsdf b) {
-    return HAS_ROUGH_TRANSMISSION != 0 && is_used(b, LOBE_TRANSMISSION)
-        && !ggx_is_smooth(b.transmission_alpha);
+bool has_rough_wall(Bsdf b) {
+    return HAS_ROUGH_THIN_WALLS != 0 && is_used(b, LOBE_TRANSMISSION) && !ggx_is_smooth(b.wall_alpha);
 }
 
 // Whether a light behind the surface can be sampled.
 bool bsdf_transmits_rough(Bsdf b) {
-    return is_used(b, LOBE_DIFFUSE_TRANSMISSION) || has_rough_transmission(b);
+    return is_used(b, LOBE_DIFFUSE_TRANSMISSION) || has_rough_wall(b) || is_used(b, LOBE_ROUGH_GLASS);
 }
 
 // Whether any light can be sampled.
@@ -56,47 +56,37 @@ bool bsdf_has_rough_lobes(Bsdf b) {
 // Whether the specular reflection and transmission of `m` are deltas.
 bool surface_is_smooth(Surface m) { return ggx_is_smooth(ggx_alpha(m.roughness, m.anisotropy)); }
 
-// The specular, clear coat and sheen lobes, each density times the chance of its lobe.
-LobeValue glossy_reflection_eval(Bsdf b, vec3 wi_world) {
+void add_lobe(inout LobeValue sum, LobeValue lobe, float pmf) {
+    sum.value += lobe.value;
+    sum.pdf_solid += pmf * lobe.pdf_solid;
+}
+
+// The rough lobes that reflect, or those that transmit, without the diffuse ones.
+LobeValue glossy_eval(Bsdf b, vec3 wi_world, bool transmitted) {
     LobeValue sum = NO_VALUE;
     vec3 wi = wi_world * b.base.world_from_shading;
-    if (has_rough_specular(b)) {
-        SpecularValue lobe = specular_eval(b.base.alpha, b.base.wo, wi);
-        vec3 fresnel = schlick(b.reflectance, lobe.cos_facet);
-        if (HAS_ROUGH_SOLIDS != 0 && b.refracts) {
-            fresnel += b.glass_weight * glass_reflectance(b.glass_ends, lobe.cos_facet, b.eta);
-        }
-        sum = LobeValue(fresnel * lobe.value, b.pmf[LOBE_SPECULAR] * lobe.pdf_solid);
+    if (!transmitted && has_rough_specular(b)) {
+        add_lobe(sum, specular_eval(b.reflectance, b.base.alpha, b.base.wo, wi), b.pmf[LOBE_SPECULAR]);
     }
-    if (has_rough_clearcoat(b)) {
-        SpecularValue lobe = specular_eval(b.clearcoat.alpha, b.clearcoat.wo,
-                                           wi_world * b.clearcoat.world_from_shading);
-        sum.value += schlick(b.clearcoat_reflectance, lobe.cos_facet) * lobe.value;
-        sum.pdf_solid += b.pmf[LOBE_CLEARCOAT] * lobe.pdf_solid;
+    if (!transmitted && has_rough_clearcoat(b)) {
+        Facets coat = b.clearcoat;
+        vec3 wi_coat = wi_world * coat.world_from_shading;
+        add_lobe(sum, specular_eval(b.clearcoat_reflectance, coat.alpha, coat.wo, wi_coat),
+                 b.pmf[LOBE_CLEARCOAT]);
     }
-    if (is_used(b, LOBE_SHEEN)) {
-        LobeValue lobe = sheen_eval(b.sheen_tint, b.sheen_alpha, b.base.wo, wi);
-        sum.value += lobe.value;
-        sum.pdf_solid += b.pmf[LOBE_SHEEN] * lobe.pdf_solid;
+    if (!transmitted && is_used(b, LOBE_SHEEN)) {
+        add_lobe(sum, sheen_eval(b.sheen_tint, b.sheen_alpha, b.base.wo, wi), b.pmf[LOBE_SHEEN]);
+    }
+    if (transmitted && has_rough_wall(b)) {
+        Reflectance tint = Reflectance(b.wall_tint, b.wall_tint);
+        add_lobe(sum, specular_eval(tint, b.wall_alpha, b.base.wo, vec3(wi.xy, -wi.z)),
+                 b.pmf[LOBE_TRANSMISSION]);
+    }
+    if (is_used(b, LOBE_ROUGH_GLASS)) {
+        add_lobe(sum, glass_eval(b.glass, b.base.alpha, b.base.wo, wi, transmitted),
+                 b.pmf[LOBE_ROUGH_GLASS]);
     }
     return sum;
-}
-
-LobeValue glossy_transmission_eval(Bsdf b, vec3 wi_world) {
-    if (!has_rough_transmission(b)) return NO_VALUE;
-    vec3 wi = wi_world * b.base.world_from_shading;
-    LobeValue lobe;
-    if (HAS_ROUGH_SOLIDS != 0 && b.refracts) {
-        lobe = refraction_eval(b.transmission_alpha, b.glass_ends, b.eta, b.base.wo, wi);
-    } else {
-        SpecularValue mirrored = specular_eval(b.transmission_alpha, b.base.wo, vec3(wi.xy, -wi.z));
-        lobe = LobeValue(vec3(mirrored.value), mirrored.pdf_solid);
-    }
-    return LobeValue(b.transmission_tint * lobe.value, b.pmf[LOBE_TRANSMISSION] * lobe.pdf_solid);
-}
-
-LobeValue glossy_eval(Bsdf b, vec3 wi, bool transmitted) {
-    return transmitted ? glossy_transmission_eval(b, wi) : glossy_reflection_eval(b, wi);
 }
 
 // A direction is reached in two ways: directly, and folded back from its mirror image in the
@@ -151,52 +141,62 @@ LobeChoice choose_lobe(Bsdf b, float u) {
 
 bool is_lobe(LobeChoice choice, uint lobe) { return has_lobe(lobe) && choice.lobe == lobe; }
 
-// The three microfacet lobes share this, so that a kernel holds one copy of the normal sampler.
-// Returns zero for a ray that stays in the microsurface.
-vec3 facets_sample(Bsdf b, LobeChoice choice, vec2 u, out bool delta) {
+struct LobeSample {
+    vec3 wi; // Zero for a ray that stays in the microsurface
+    uint flags;
+};
+
+// The microfacet lobes share this, so that a kernel holds one copy of the normal sampler.
+LobeSample facets_sample(Bsdf b, LobeChoice choice, vec2 u) {
     Facets facets = b.base;
     if (is_lobe(choice, LOBE_CLEARCOAT)) facets = b.clearcoat;
+    bool rough_glass = is_lobe(choice, LOBE_ROUGH_GLASS);
     bool transmits = is_lobe(choice, LOBE_TRANSMISSION);
-    bool refracts = transmits && b.refracts;
-    if (transmits) facets.alpha = b.transmission_alpha;
-    delta = ggx_is_smooth(facets.alpha);
+    if (transmits) facets.alpha = b.wall_alpha;
+    bool delta = ggx_is_smooth(facets.alpha);
 
     vec3 wm = vec3(0.0, 0.0, 1.0);
     if (!delta) {
-        float bound = refracts ? 1.0 : ggx_reflection_bound(facets.alpha, facets.wo);
+        float bound = rough_glass ? 1.0 : ggx_reflection_bound(facets.alpha, facets.wo);
         wm = ggx_visible_normal(facets.alpha, facets.wo, bound, u);
     }
-    vec3 wi = refracts ? refraction_through(wm, facets.wo, b.eta) : reflect(-facets.wo, wm);
-    if ((refracts ? -wi.z : wi.z) <= 0.0) return vec3(0.0);
-    if (transmits && !refracts) wi.z = -wi.z;
-    return facets.world_from_shading * wi;
+    if (rough_glass) {
+        // The facet has used up u's leading bits; its last ones make a third random number.
+        float third = unit_float(hash(floatBitsToUint(u.x), floatBitsToUint(u.y)));
+        transmits = third < refraction_pmf(glass_split(b.glass, dot(facets.wo, wm)));
+    }
+    vec3 wi = reflect(-facets.wo, wm);
+    if (wi.z <= 0.0 && !rough_glass) return LobeSample(vec3(0.0), 0u);
+    if (transmits) wi = b.refracts ? refraction_through(wm, facets.wo, b.glass.eta) : vec3(wi.xy, -wi.z);
+    return LobeSample(facets.world_from_shading * wi,
+                      (delta ? BSDF_DELTA : 0u) | (transmits ? BSDF_TRANSMITTED | BSDF_REFRACTED : 0u));
+}
+
+LobeSample lobe_sample(Bsdf b, LobeChoice choice, vec2 u) {
+    if (is_lobe(choice, LOBE_SPECULAR) || is_lobe(choice, LOBE_CLEARCOAT)
+        || is_lobe(choice, LOBE_TRANSMISSION) || is_lobe(choice, LOBE_ROUGH_GLASS)) {
+        return facets_sample(b, choice, u);
+    }
+    if (is_lobe(choice, LOBE_SHEEN)) return LobeSample(b.base.world_from_shading * sheen_sample(u), 0u);
+    bool transmits = is_lobe(choice, LOBE_DIFFUSE_TRANSMISSION);
+    return LobeSample(diffuse_sample(transmits ? -b.diffuse_normal : b.diffuse_normal, u),
+                      transmits ? BSDF_TRANSMITTED : 0u);
 }
 
 // One lobe gives the direction, and all that are not deltas give its weight (Veach's one-sample
 // balance heuristic). The choice reuses u.x, which keeps it stratified.
 BsdfSample bsdf_sample(Bsdf b, vec2 u) {
     LobeChoice choice = choose_lobe(b, u.x);
-    u.x = choice.u;
-    bool refracted = is_lobe(choice, LOBE_TRANSMISSION);
-    bool transmitted = refracted || is_lobe(choice, LOBE_DIFFUSE_TRANSMISSION);
-    bool delta = false;
-    vec3 wi;
-    if (refracted || is_lobe(choice, LOBE_SPECULAR) || is_lobe(choice, LOBE_CLEARCOAT)) {
-        wi = facets_sample(b, choice, u, delta);
-    } else if (is_lobe(choice, LOBE_SHEEN)) {
-        wi = b.base.world_from_shading * sheen_sample(u);
-    } else {
-        wi = diffuse_sample(transmitted ? -b.diffuse_normal : b.diffuse_normal, u);
-    }
-    vec3 side = transmitted ? -b.geometry_normal : b.geometry_normal;
-    wi = folded_to(side, wi);
+    LobeSample lobe = lobe_sample(b, choice, vec2(choice.u, u.y));
+    vec3 side = (lobe.flags & BSDF_TRANSMITTED) != 0u ? -b.geometry_normal : b.geometry_normal;
+    vec3 wi = folded_to(side, lobe.wi);
     if (choice.pmf == 0.0 || dot(wi, side) <= 0.0) return NO_BSDF_SAMPLE;
-
-    uint flags = (transmitted ? BSDF_TRANSMITTED : 0u) | (refracted ? BSDF_REFRACTED : 0u);
-    if (delta) return BsdfSample(wi, choice.albedo / choice.pmf, choice.pmf, flags | BSDF_DELTA);
+    if ((lobe.flags & BSDF_DELTA) != 0u) {
+        return BsdfSample(wi, choice.albedo / choice.pmf, choice.pmf, lobe.flags);
+    }
     BsdfValue all_lobes = bsdf_eval(b, wi);
     if (all_lobes.pdf_solid <= 0.0) return NO_BSDF_SAMPLE;
-    return BsdfSample(wi, all_lobes.value / all_lobes.pdf_solid, all_lobes.pdf_solid, flags);
+    return BsdfSample(wi, all_lobes.value / all_lobes.pdf_solid, all_lobes.pdf_solid, lobe.flags);
 }
 
 // What a shadow ray keeps when it goes through without bending: the weight that the transmission

@@ -23,11 +23,10 @@ float ggx_masking_over_cosine(vec2 alpha, vec3 wo) {
     return 2.0 / (wo.z + ggx_stretched_length(alpha, wo));
 }
 
-// G2 / cos(theta_o), with wi on either side.
+// G2 / cos(theta_o)
 float ggx_shadowing_over_cosine(vec2 alpha, vec3 wo, vec3 wi) {
-    float cos_i = abs(wi.z);
-    return 2.0 * cos_i
-         / (cos_i * ggx_stretched_length(alpha, wo) + wo.z * ggx_stretched_length(alpha, wi));
+    return 2.0 * wi.z
+         / (wi.z * ggx_stretched_length(alpha, wo) + wo.z * ggx_stretched_length(alpha, wi));
 }
 
 // How much of the spherical cap below can reflect above the horizon (Eto and Tokuyoshi 2023).

@@ -16,8 +16,9 @@ const uint LOBE_SPECULAR = 1u;
 const uint LOBE_CLEARCOAT = 2u;
 const uint LOBE_SHEEN = 3u;
 const uint LOBE_DIFFUSE_TRANSMISSION = 4u;
-const uint LOBE_TRANSMISSION = 5u;
-const uint LOBE_COUNT = 6u;
+const uint LOBE_TRANSMISSION = 5u; // Through a thin wall, or into smooth glass
+const uint LOBE_ROUGH_GLASS = 6u;  // Reflects or refracts, as each facet decides
+const uint LOBE_COUNT = 7u;
 
 // A bit for each lobe that the scene has. Code under `has_lobe` of any other is compiled out.
 const uint SCENE_LOBES = 1u << LOBE_DIFFUSE
@@ -25,7 +26,8 @@ const uint SCENE_LOBES = 1u << LOBE_DIFFUSE
                        | uint(HAS_CLEARCOAT) << LOBE_CLEARCOAT
                        | uint(HAS_SHEEN) << LOBE_SHEEN
                        | uint(HAS_DIFFUSE_TRANSMISSION) << LOBE_DIFFUSE_TRANSMISSION
-                       | uint(HAS_SPECULAR_TRANSMISSION) << LOBE_TRANSMISSION;
+                       | uint(HAS_SPECULAR_TRANSMISSION) << LOBE_TRANSMISSION
+                       | uint(HAS_ROUGH_SOLIDS) << LOBE_ROUGH_GLASS;
 
 bool has_lobe(uint lobe) { return (SCENE_LOBES >> lobe & 1u) != 0u; }
 
@@ -47,19 +49,17 @@ struct Bsdf {
     vec3 sheen_tint;
     float sheen_alpha;
     Facets base;
-    Reflectance reflectance; // Of the metal and of the dielectric, where that is not solid glass
-    bool refracts;           // Transmission bends, as into a solid
-    float eta;
-    Reflectance glass_ends;
-    float glass_weight;      // Of glass_reflectance(), in the specular lobe
-    vec2 transmission_alpha;
-    vec3 transmission_tint;
+    Reflectance reflectance;
+    bool refracts; // Transmission is by `glass`, not by a thin wall
+    Glass glass;
+    vec2 wall_alpha;
+    vec3 wall_tint;
 };
 
 // Keeps lobes finite where wo lies in the shading plane.
 const float MIN_VIEW_COSINE = 1e-4;
 
-// Keeps f0 below 1, which glass_reflectance() divides by the distance to.
+// Keeps f0 below 1, which glass_split() needs.
 const float MAX_ETA = 1e5;
 
 // KHR_materials_anisotropy.
@@ -129,27 +129,17 @@ float add_reflection(inout Bsdf b, Reflectance single, GgxAlbedo albedo, float w
     return weight * max(1.0 - max_component(reflected), 0.0);
 }
 
-// A table cannot resolve the critical angle, so both ways out of rough glass keep some samples.
-const float MIN_GLASS_SHARE = 0.04;
-
-// Solid glass both reflects and refracts, and one factor makes up what the two lose together.
-void add_glass(inout Bsdf b, Surface m, Reflectance ends, float weight) {
-    vec3 reflected = glass_reflectance(ends, b.base.wo.z, b.eta);
-    float gain = 1.0;
-    if (HAS_ROUGH_SOLIDS != 0 && !ggx_is_smooth(b.base.alpha)) {
-        // The table is isotropic: take the GGX that loses as much when it reflects.
-        float roughness = m.roughness;
-        if (HAS_ANISOTROPY != 0) roughness = sqrt(sqrt(0.5 * dot(b.base.alpha, b.base.alpha)));
-        GlassAlbedo albedo = glass_albedo(b.base.wo.z, roughness, b.eta);
-        reflected = vec3(clamp(albedo.reflected_share, MIN_GLASS_SHARE, 1.0 - MIN_GLASS_SHARE));
-        gain = 1.0 / albedo.total;
+void add_glass(inout Bsdf b, Glass glass) {
+    GlassSplit split = glass_split(glass, b.base.wo.z);
+    b.glass = glass;
+    if (has_lobe(LOBE_ROUGH_GLASS) && !ggx_is_smooth(b.base.alpha)) {
+        // An estimate will do, but it must not be 0: other facets reflect where this one does not.
+        const float LEAST_ESTIMATE = 0.04;
+        b.albedo[LOBE_ROUGH_GLASS] = max(split.reflected + split.refracted, LEAST_ESTIMATE * glass.weight);
+    } else {
+        b.albedo[LOBE_SPECULAR] += split.reflected;
+        b.albedo[LOBE_TRANSMISSION] = split.refracted;
     }
-    b.glass_ends = ends;
-    b.glass_weight = weight * gain;
-    b.transmission_alpha = b.base.alpha;
-    b.transmission_tint = weight * gain * m.base_color;
-    b.albedo[LOBE_SPECULAR] += weight * reflected;
-    b.albedo[LOBE_TRANSMISSION] = weight * (1.0 - max_component(reflected)) * m.base_color;
 }
 
 // A wall blurs by refracting, so the blur fades as eta nears 1. From 1.5 it is the extension's.
@@ -158,21 +148,21 @@ float thin_wall_blur(float eta) {
 }
 
 // KHR_materials_transmission without a volume: the specular lobe, mirrored to the far side.
-void add_thin_wall(inout Bsdf b, Surface m, float weight) {
-    float blur = thin_wall_blur(b.eta);
+void add_thin_wall(inout Bsdf b, Surface m, float eta, float weight) {
+    float blur = HAS_ROUGH_THIN_WALLS != 0 ? thin_wall_blur(eta) : 0.0;
     float roughness = m.roughness * sqrt(blur);
     float anisotropy = m.anisotropy * sqrt(blur);
     Facets wall = b.base;
     wall.alpha = ggx_alpha(roughness, anisotropy);
-    b.transmission_alpha = wall.alpha;
+    b.wall_alpha = wall.alpha;
     b.albedo[LOBE_TRANSMISSION] = weight * m.base_color;
-    b.transmission_tint = weight * m.base_color / facets_albedo(wall, roughness, anisotropy).total;
+    b.wall_tint = weight * m.base_color / facets_albedo(wall, roughness, anisotropy).total;
 }
 
 // The metal and the dielectric. Returns the share that is left to scatter diffusely.
-float add_base(inout Bsdf b, Surface m, float reaching) {
+float add_base(inout Bsdf b, Surface m, float eta, float reaching) {
     Reflectance metal = Reflectance(m.base_color, vec3(1.0));
-    Reflectance dielectric = dielectric_reflectance(m, b.eta);
+    Reflectance dielectric = dielectric_reflectance(m, eta);
     if (HAS_IRIDESCENCE != 0 && m.iridescence > 0.0) {
         ThinFilm film = thin_film(m.iridescence_ior, m.iridescence_thickness, b.base.wo.z);
         metal = under_film(metal, film, m.iridescence);
@@ -185,10 +175,10 @@ float add_base(inout Bsdf b, Surface m, float reaching) {
     float entering = add_reflection(b, dielectric, albedo, reaching * (1.0 - glass));
     if (!has_lobe(LOBE_TRANSMISSION) || m.transmission == 0.0) return entering;
     if (b.refracts) {
-        add_glass(b, m, dielectric, reaching * glass);
+        add_glass(b, Glass(eta, dielectric, m.base_color, reaching * glass));
         return entering;
     }
-    add_thin_wall(b, m, entering * m.transmission);
+    add_thin_wall(b, m, eta, entering * m.transmission);
     return entering * (1.0 - m.transmission);
 }
 
@@ -215,8 +205,9 @@ Bsdf black_bsdf(vec3 geometry_normal, vec3 smooth_normal) {
     const Reflectance BLACK = Reflectance(ZERO, ZERO);
     const Facets FLAT = Facets(mat3(1.0), vec3(0.0, 0.0, 1.0), vec2(SMOOTH_ALPHA));
     return Bsdf(geometry_normal, smooth_normal, smooth_normal,
-                vec3[](ZERO, ZERO, ZERO, ZERO, ZERO, ZERO), float[](0.0, 0.0, 0.0, 0.0, 0.0, 0.0),
-                FLAT, BLACK, ZERO, 1.0, FLAT, BLACK, false, 1.0, BLACK, 0.0, FLAT.alpha, ZERO);
+                vec3[](ZERO, ZERO, ZERO, ZERO, ZERO, ZERO, ZERO), float[](0, 0, 0, 0, 0, 0, 0),
+                FLAT, BLACK, ZERO, 1.0, FLAT, BLACK, false, Glass(1.0, BLACK, ZERO, 0.0), FLAT.alpha,
+                ZERO);
 }
 
 // All vectors are in world space, and both normals on wo's side. `eta` is the IOR beyond the
@@ -225,7 +216,7 @@ Bsdf bsdf_prepare(Surface m, vec3 wo, vec3 geometry_normal, vec3 smooth_normal, 
                   bool solid, bool from_inside) {
     Bsdf b = black_bsdf(geometry_normal, smooth_normal);
     b.diffuse_normal = lifted_above(geometry_normal, m.normal, MIN_ELEVATION);
-    b.eta = clamp(eta, 1.0 / MAX_ETA, MAX_ETA);
+    eta = clamp(eta, 1.0 / MAX_ETA, MAX_ETA);
     b.refracts = HAS_SOLIDS != 0 && has_lobe(LOBE_TRANSMISSION) && solid && !is_index_matched(eta);
     vec3 normal = bent_for_reflection(b.diffuse_normal, wo, geometry_normal);
     b.base = facets_in(HAS_ANISOTROPY != 0 ? frame_along(normal, m.anisotropy_direction)
@@ -238,7 +229,7 @@ Bsdf bsdf_prepare(Surface m, vec3 wo, vec3 geometry_normal, vec3 smooth_normal, 
     if (has_lobe(LOBE_SHEEN) && outside && max_component(m.sheen_color) > 0.0) {
         reaching = add_sheen(b, m, reaching);
     }
-    if (has_lobe(LOBE_SPECULAR)) reaching = add_base(b, m, reaching);
+    if (has_lobe(LOBE_SPECULAR)) reaching = add_base(b, m, eta, reaching);
     add_diffuse(b, m, reaching);
     weigh_lobes(b);
     return b;
