@@ -15,8 +15,9 @@ vec2 albedo_in_slice(uint table, uint size, uint slice, float cos_theta, float r
     vec2 t = position - vec2(cell);
     uint index = table + (slice * size + cell.y) * size + cell.x;
     uint corners[4] = fetch_AlbedoCell(albedo_cells, index).corners;
-    return ALBEDO_RANGE * mix(mix(unpackUnorm2x16(corners[0]), unpackUnorm2x16(corners[1]), t.x),
-                              mix(unpackUnorm2x16(corners[2]), unpackUnorm2x16(corners[3]), t.x), t.y);
+    vec2 smoother = mix(unpackUnorm2x16(corners[0]), unpackUnorm2x16(corners[1]), t.x);
+    vec2 rougher = mix(unpackUnorm2x16(corners[2]), unpackUnorm2x16(corners[3]), t.x);
+    return ALBEDO_RANGE * mix(smoother, rougher, t.y);
 }
 
 // Blends two of the `count` slices from `first`, at `depth` in [0, 1].

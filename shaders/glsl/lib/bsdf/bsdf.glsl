@@ -11,8 +11,8 @@
 // The lobes that are not deltas, toward one direction.
 struct BsdfValue {
     vec3 value;     // f * cos(theta_i)
-    vec3 refracted; // The share of `value` that is specular transmission
-    // The share that stands for light which tilted shading normals would lose to the triangle.
+    vec3 refracted; // The share of `value` that is specular transmission, apart from `recovered`
+    // The share that stands for light which lobes would otherwise lose to the triangle.
     // A punctual light leaves it out, and so follows N.L exactly.
     vec3 recovered;
     float pdf_solid;
@@ -32,19 +32,24 @@ struct BsdfSample {
 const BsdfSample NO_BSDF_SAMPLE = BsdfSample(vec3(0.0, 0.0, 1.0), vec3(0.0), 0.0, 0u);
 
 bool is_used(Bsdf b, uint lobe) { return has_lobe(lobe) && b.pmf[lobe] > 0.0; }
-bool has_rough_specular(Bsdf b) { return is_used(b, LOBE_SPECULAR) && !ggx_is_smooth(b.base.alpha); }
+
+bool has_rough_specular(Bsdf b) {
+    return is_used(b, LOBE_SPECULAR) && !ggx_is_smooth(b.base.alpha);
+}
 
 bool has_rough_clearcoat(Bsdf b) {
     return is_used(b, LOBE_CLEARCOAT) && !ggx_is_smooth(b.clearcoat.alpha);
 }
 
 bool has_rough_wall(Bsdf b) {
-    return HAS_ROUGH_THIN_WALLS != 0 && is_used(b, LOBE_TRANSMISSION) && !ggx_is_smooth(b.wall_alpha);
+    return HAS_ROUGH_THIN_WALLS != 0 && is_used(b, LOBE_TRANSMISSION)
+        && !ggx_is_smooth(b.wall_alpha);
 }
 
 // Whether a light behind the surface can be sampled.
 bool bsdf_transmits_rough(Bsdf b) {
-    return is_used(b, LOBE_DIFFUSE_TRANSMISSION) || has_rough_wall(b) || is_used(b, LOBE_ROUGH_GLASS);
+    return is_used(b, LOBE_DIFFUSE_TRANSMISSION) || has_rough_wall(b)
+        || is_used(b, LOBE_ROUGH_GLASS);
 }
 
 // Whether any light can be sampled.
@@ -66,7 +71,8 @@ LobeValue glossy_eval(Bsdf b, vec3 wi_world, bool transmitted) {
     LobeValue sum = NO_VALUE;
     vec3 wi = wi_world * b.base.world_from_shading;
     if (!transmitted && has_rough_specular(b)) {
-        add_lobe(sum, specular_eval(b.reflectance, b.base.alpha, b.base.wo, wi), b.pmf[LOBE_SPECULAR]);
+        add_lobe(sum, specular_eval(b.reflectance, b.base.alpha, b.base.wo, wi),
+                 b.pmf[LOBE_SPECULAR]);
     }
     if (!transmitted && has_rough_clearcoat(b)) {
         Facets coat = b.clearcoat;
@@ -117,7 +123,7 @@ BsdfValue bsdf_eval(Bsdf b, vec3 wi) {
 
     vec3 recovered = folded.value + max(spilled, 0.0) * lambert;
     return BsdfValue(direct.value + lambert + recovered,
-                     transmitted ? direct.value + folded.value : vec3(0.0), recovered,
+                     transmitted ? direct.value : vec3(0.0), recovered,
                      past_horizon ? 0.0 : pdf_solid);
 }
 
@@ -167,9 +173,12 @@ LobeSample facets_sample(Bsdf b, LobeChoice choice, vec2 u) {
     }
     vec3 wi = reflect(-facets.wo, wm);
     if (wi.z <= 0.0 && !rough_glass) return LobeSample(vec3(0.0), 0u);
-    if (transmits) wi = b.refracts ? refraction_through(wm, facets.wo, b.glass.eta) : vec3(wi.xy, -wi.z);
-    return LobeSample(facets.world_from_shading * wi,
-                      (delta ? BSDF_DELTA : 0u) | (transmits ? BSDF_TRANSMITTED | BSDF_REFRACTED : 0u));
+    uint flags = delta ? BSDF_DELTA : 0u;
+    if (transmits) {
+        wi = b.refracts ? refraction_through(wm, facets.wo, b.glass.eta) : vec3(wi.xy, -wi.z);
+        flags |= BSDF_TRANSMITTED | BSDF_REFRACTED;
+    }
+    return LobeSample(facets.world_from_shading * wi, flags);
 }
 
 LobeSample lobe_sample(Bsdf b, LobeChoice choice, vec2 u) {
@@ -177,7 +186,9 @@ LobeSample lobe_sample(Bsdf b, LobeChoice choice, vec2 u) {
         || is_lobe(choice, LOBE_TRANSMISSION) || is_lobe(choice, LOBE_ROUGH_GLASS)) {
         return facets_sample(b, choice, u);
     }
-    if (is_lobe(choice, LOBE_SHEEN)) return LobeSample(b.base.world_from_shading * sheen_sample(u), 0u);
+    if (is_lobe(choice, LOBE_SHEEN)) {
+        return LobeSample(b.base.world_from_shading * sheen_sample(u), 0u);
+    }
     bool transmits = is_lobe(choice, LOBE_DIFFUSE_TRANSMISSION);
     return LobeSample(diffuse_sample(transmits ? -b.diffuse_normal : b.diffuse_normal, u),
                       transmits ? BSDF_TRANSMITTED : 0u);

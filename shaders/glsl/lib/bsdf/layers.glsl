@@ -135,7 +135,8 @@ void add_glass(inout Bsdf b, Glass glass) {
     if (has_lobe(LOBE_ROUGH_GLASS) && !ggx_is_smooth(b.base.alpha)) {
         // An estimate will do, but it must not be 0: other facets reflect where this one does not.
         const float LEAST_ESTIMATE = 0.04;
-        b.albedo[LOBE_ROUGH_GLASS] = max(split.reflected + split.refracted, LEAST_ESTIMATE * glass.weight);
+        vec3 estimate = split.reflected + split.refracted;
+        b.albedo[LOBE_ROUGH_GLASS] = max(estimate, LEAST_ESTIMATE * glass.weight);
     } else {
         b.albedo[LOBE_SPECULAR] += split.reflected;
         b.albedo[LOBE_TRANSMISSION] = split.refracted;
@@ -206,8 +207,8 @@ Bsdf black_bsdf(vec3 geometry_normal, vec3 smooth_normal) {
     const Facets FLAT = Facets(mat3(1.0), vec3(0.0, 0.0, 1.0), vec2(SMOOTH_ALPHA));
     return Bsdf(geometry_normal, smooth_normal, smooth_normal,
                 vec3[](ZERO, ZERO, ZERO, ZERO, ZERO, ZERO, ZERO), float[](0, 0, 0, 0, 0, 0, 0),
-                FLAT, BLACK, ZERO, 1.0, FLAT, BLACK, false, Glass(1.0, BLACK, ZERO, 0.0), FLAT.alpha,
-                ZERO);
+                FLAT, BLACK, ZERO, 1.0, FLAT, BLACK, false, Glass(1.0, BLACK, ZERO, 0.0),
+                FLAT.alpha, ZERO);
 }
 
 // All vectors are in world space, and both normals on wo's side. `eta` is the IOR beyond the
@@ -225,7 +226,9 @@ Bsdf bsdf_prepare(Surface m, vec3 wo, vec3 geometry_normal, vec3 smooth_normal, 
     // Coat and sheen lie on the outside of a solid.
     bool outside = !(solid && from_inside);
     float reaching = 1.0;
-    if (has_lobe(LOBE_CLEARCOAT) && outside && m.clearcoat > 0.0) reaching = add_clearcoat(b, m, wo);
+    if (has_lobe(LOBE_CLEARCOAT) && outside && m.clearcoat > 0.0) {
+        reaching = add_clearcoat(b, m, wo);
+    }
     if (has_lobe(LOBE_SHEEN) && outside && max_component(m.sheen_color) > 0.0) {
         reaching = add_sheen(b, m, reaching);
     }

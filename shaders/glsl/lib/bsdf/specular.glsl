@@ -1,4 +1,4 @@
-// GGX reflection: metal, a dielectric's highlight, the clear coat and, mirrored, a thin wall's blur.
+// GGX reflection: metal, a dielectric's highlight, the clear coat and, mirrored, a thin wall.
 #ifndef SPECULAR_GLSL
 #define SPECULAR_GLSL
 

@@ -70,13 +70,14 @@ vec3 mapped_normal(SurfacePoint point, vec3 texel, float scale) {
 }
 
 // The texel's direction, turned further by the material's own.
-vec3 mapped_anisotropy_direction(SurfacePoint point, vec2 texel, vec2 axis) {
+vec3 mapped_direction(SurfacePoint point, vec2 texel, vec2 axis) {
     vec2 direction = mat2(axis, -axis.y, axis.x) * (2.0 * texel - 1.0);
     return normalize_or(mat2x3(point.tangent, point.bitangent) * direction, point.tangent);
 }
 
 // `slot` is a set with one member.
-void apply_texel(inout Surface m, MaterialRecord record, SurfacePoint point, uint slot, vec4 texel) {
+void apply_texel(inout Surface m, MaterialRecord record, SurfacePoint point, uint slot,
+                 vec4 texel) {
     if (has_slot(slot, SLOT_BASE_COLOR)) m.base_color *= texel.rgb;
     if (has_slot(slot, SLOT_METALLIC_ROUGHNESS)) {
         m.roughness *= texel.g;
@@ -86,7 +87,9 @@ void apply_texel(inout Surface m, MaterialRecord record, SurfacePoint point, uin
         m.specular_color *= texel.rgb;
         m.roughness = 1.0 - (1.0 - m.roughness) * texel.a;
     }
-    if (has_slot(slot, SLOT_NORMAL)) m.normal = mapped_normal(point, texel.rgb, record.normal_scale);
+    if (has_slot(slot, SLOT_NORMAL)) {
+        m.normal = mapped_normal(point, texel.rgb, record.normal_scale);
+    }
     if (has_slot(slot, SLOT_OCCLUSION)) m.occlusion = mix(1.0, texel.r, record.occlusion_strength);
     if (has_slot(slot, SLOT_EMISSIVE)) m.emission *= texel.rgb;
     if (has_slot(slot, SLOT_SPECULAR)) m.specular *= texel.a;
@@ -103,7 +106,7 @@ void apply_texel(inout Surface m, MaterialRecord record, SurfacePoint point, uin
     if (has_slot(slot, SLOT_SHEEN_ROUGHNESS)) m.sheen_roughness *= texel.a;
     if (has_slot(slot, SLOT_ANISOTROPY)) {
         m.anisotropy *= texel.b;
-        m.anisotropy_direction = mapped_anisotropy_direction(point, texel.rg, record.anisotropy_axis);
+        m.anisotropy_direction = mapped_direction(point, texel.rg, record.anisotropy_axis);
     }
     if (has_slot(slot, SLOT_IRIDESCENCE)) m.iridescence *= texel.r;
     if (has_slot(slot, SLOT_IRIDESCENCE_THICKNESS)) {

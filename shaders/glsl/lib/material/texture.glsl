@@ -18,7 +18,8 @@ bool has_slot(uint slots, uint slot) { return (slots & uint(TEXTURE_SLOTS) & 1u 
 
 // The point's material must have that slot.
 vec4 texture_lookup(SurfacePoint point, uint slot) {
-    TextureRecord record = fetch_TextureRecord(material_textures, point.material * SLOT_COUNT + slot);
+    uint index = point.material * SLOT_COUNT + slot;
+    TextureRecord record = fetch_TextureRecord(material_textures, index);
     vec2 uv = point.uv;
 #if HAS_SEVERAL_UV_SETS
     if (record.uv_set != 0u) uv = point_uv(point, record.uv_set);

@@ -52,6 +52,7 @@ void main() {
     Interior interior = material_interior(setting.material);
     answers[index] = Answer(drawn.wi, drawn.flags, drawn.weight, drawn.pdf_solid, value.value,
                             value.pdf_solid, value.value - value.recovered,
-                            bsdf_straight_transmittance(m, setting.wo.z, eta, solid), wavelength.weight,
+                            bsdf_straight_transmittance(m, setting.wo.z, eta, solid),
+                            wavelength.weight,
                             ior_at_wavelength(interior.ior, interior.dispersion, wavelength.nm));
 }
