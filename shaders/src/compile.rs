@@ -33,37 +33,38 @@ static OPTIMIZE: LazyLock<bool> =
 
 static COMPILER: LazyLock<shaderc::Result<Compiler>> = LazyLock::new(Compiler::new);
 
+/// The compiler's messages, one a line, as `file:LINE: error: ...`.
+pub(crate) type Log = String;
+
+/// Given an include's path and its includer's name, gives the include's name and text.
+pub(crate) type Resolver<'a> = dyn Fn(&str, &str) -> Result<(String, String), String> + 'a;
+
 /// The kernel's SPIR-V, from the user's cache if it is there.
-pub(crate) fn spirv(source: &KernelSource) -> Result<Vec<u32>, ShaderError> {
+pub(crate) fn spirv(source: &KernelSource) -> Result<Vec<u32>, Log> {
     spirv_through(Cache::of_user().as_ref(), source)
 }
 
-pub(crate) fn spirv_through(
-    cache: Option<&Cache>,
-    source: &KernelSource,
-) -> Result<Vec<u32>, ShaderError> {
-    let text = whole_text(source)?;
+pub(crate) fn spirv_through(cache: Option<&Cache>, source: &KernelSource) -> Result<Vec<u32>, Log> {
+    let read = |path: &str| source.read(path).ok_or_else(|| format!("there is no file {path}"));
+    let text = format!("{PREAMBLE}{}#line 1\n{}\n", source.defines.glsl(), read(source.name())?);
     let key = cache_key(source, &text);
     if let Some(spirv) = cache.and_then(|cache| cache.load(key, |path| source.read(path))) {
         return Ok(spirv);
     }
-    let includes = RefCell::default();
-    let spirv = run(source, &includes, |compiler, options| {
+    let includes = RefCell::new(BTreeMap::new());
+    let resolve = |path: &str, _: &str| {
+        let content = read(path)?;
+        includes.borrow_mut().insert(path.to_owned(), content.clone());
+        Ok((path.to_owned(), content))
+    };
+    let compiled = run(&resolve, |compiler, options| {
         let kind = shaderc::ShaderKind::Compute;
         compiler.compile_into_spirv(&text, kind, source.name(), "main", Some(options))
-    })?
-    .as_binary()
-    .to_vec();
+    })?;
     if let Some(cache) = cache {
-        cache.store(key, &includes.borrow(), &spirv);
+        cache.store(key, &includes.borrow(), compiled.as_binary());
     }
-    Ok(spirv)
-}
-
-fn whole_text(source: &KernelSource) -> Result<String, ShaderError> {
-    let name = source.name();
-    let body = source.read(name).ok_or_else(|| ShaderError::NoSuchKernel(name.into()))?;
-    Ok(format!("{PREAMBLE}{}#line 1\n{body}\n", source.defines.glsl()))
+    Ok(compiled.as_binary().to_vec())
 }
 
 /// Covers all input but the library's includes, which the cache entry itself vouches for.
@@ -73,18 +74,13 @@ fn cache_key(source: &KernelSource, text: &str) -> blake3::Hash {
     blake3::hash(format!("{input:?}").as_bytes())
 }
 
-/// Calls shaderc with our options, and notes in `includes` the text of each file that it reads.
-fn run(
-    source: &KernelSource,
-    includes: &RefCell<BTreeMap<String, String>>,
+/// Calls shaderc with our options.
+pub(crate) fn run(
+    resolve: &Resolver,
     call: impl FnOnce(&Compiler, &CompileOptions) -> shaderc::Result<shaderc::CompilationArtifact>,
-) -> Result<shaderc::CompilationArtifact, ShaderError> {
-    let failed = |error: &shaderc::Error| match error {
-        shaderc::Error::CompilationError(_, log) => ShaderError::Compile(explain(log, source)),
-        other => ShaderError::Compile(format!("{}: {other}", source.name())),
-    };
-    let compiler = COMPILER.as_ref().map_err(failed)?;
-    let mut options = CompileOptions::new().map_err(|error| failed(&error))?;
+) -> Result<shaderc::CompilationArtifact, Log> {
+    let compiler = COMPILER.as_ref().map_err(ToString::to_string)?;
+    let mut options = CompileOptions::new().map_err(|error| error.to_string())?;
     options.set_target_env(shaderc::TargetEnv::Vulkan, shaderc::EnvVersion::Vulkan1_2 as u32);
     options.set_target_spirv(shaderc::SpirvVersion::V1_5);
     options.set_auto_bind_uniforms(true);
@@ -94,23 +90,25 @@ fn run(
         // Otherwise optimisation strips the names that reflection needs.
         options.set_generate_debug_info();
     }
-    options.set_include_callback(|path, _, _, depth| {
+    options.set_include_callback(|path, _, includer, depth| {
         if depth > MAX_INCLUDE_DEPTH {
             return Err(format!("{path} includes itself; give it an #ifndef guard"));
         }
-        let content = source.read(path).ok_or_else(|| format!("there is no file {path}"))?;
-        includes.borrow_mut().insert(path.into(), content.clone());
-        Ok(ResolvedInclude { resolved_name: path.into(), content })
+        let (resolved_name, content) = resolve(path, includer)?;
+        Ok(ResolvedInclude { resolved_name, content })
     });
-    call(compiler, &options).map_err(|error| failed(&error))
+    call(compiler, &options).map_err(|error| match error {
+        shaderc::Error::CompilationError(_, log) => log,
+        other => other.to_string(),
+    })
 }
 
-/// Keeps the first messages of the compiler's log, and quotes the line that each is about.
-fn explain(log: &str, source: &KernelSource) -> String {
+/// Keeps the first messages of a log, and quotes the line that each is about from `read`'s text.
+pub(crate) fn explain(log: &str, read: impl Fn(&str) -> Option<String>) -> ShaderError {
     let quote = |message: &str| {
         let (path, line) = message.split_once(": error:")?.0.rsplit_once(':')?;
         let line: usize = line.parse().ok()?;
-        let text = source.read(path)?;
+        let text = read(path)?;
         Some(format!("\n{line:>5} | {}", text.lines().nth(line.checked_sub(1)?)?.trim_end()))
     };
     let messages: Vec<String> = log
@@ -118,9 +116,9 @@ fn explain(log: &str, source: &KernelSource) -> String {
         .filter(|message| !message.is_empty() && !message.contains("compilation terminated"))
         .take(MAX_MESSAGES)
         .map(|message| {
-            message.replace("error: '' : ", "error: ").trim_end().to_owned()
-                + &quote(message).unwrap_or_default()
+            let plain = message.replace("error: '' : ", "error: ").replace("error:  ", "error: ");
+            plain.trim_end().to_owned() + &quote(message).unwrap_or_default()
         })
         .collect();
-    messages.join("\n")
+    ShaderError::Compile(messages.join("\n"))
 }

@@ -6,9 +6,14 @@ pub enum ShaderError {
     /// The compiler's messages, each as `file:LINE: ...` followed by that line's text.
     #[error("{0}")]
     Compile(String),
-    /// A kernel that is not in the library.
-    #[error("there is no built-in kernel {0:?}")]
-    NoSuchKernel(String),
+    /// A name that none of the shaders that ship has.
+    #[error("there is no built-in shader {name:?}; {hint}")]
+    NoSuchBuiltin {
+        /// As it was asked for.
+        name: String,
+        /// The nearest name, or all of them.
+        hint: String,
+    },
     /// Valid GLSL whose interface alhazen cannot bind.
     #[error("{kernel}: {problem}")]
     Interface {

@@ -2,7 +2,7 @@
 //!
 //! A [`KernelSource`] names a compute shader and its [`Defines`]. Compiling it gives a [`Program`]:
 //! SPIR-V, and what the SPIR-V needs bound. Structs that both languages use are defined once, in
-//! Rust, in [`shared`].
+//! Rust, in [`shared`]. Users' own shaders are the business of [`user`].
 
 // The derive macros name this crate, also from inside it.
 extern crate self as alhazen_shaders;
@@ -15,6 +15,7 @@ mod layout;
 mod reflect;
 pub mod shared;
 mod source;
+pub mod user;
 
 pub use alhazen_derive::ShaderStruct;
 pub use error::ShaderError;

@@ -96,7 +96,8 @@ impl KernelSource {
     /// # Errors
     /// If the GLSL is wrong, or declares something that cannot be bound.
     pub fn compile(&self) -> Result<Program, ShaderError> {
-        reflect::program(&compile::spirv(self)?)
+        let explain = |log: String| compile::explain(&log, |path| self.read(path));
+        reflect::program(&compile::spirv(self).map_err(explain)?)
             .map_err(|problem| ShaderError::Interface { kernel: self.name.clone(), problem })
     }
 

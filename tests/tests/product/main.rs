@@ -2,3 +2,4 @@
 
 mod gpu;
 mod materials;
+mod shader_library;

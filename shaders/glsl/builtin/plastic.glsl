@@ -1,0 +1,19 @@
+// Coloured plastic with a faint orange-peel finish.
+
+param color tint = color(0.7, 0.04, 0.03); // Colour of the plastic
+param float roughness = 0.25;              // [0, 1] 0 is polished, 1 is matt
+param float peel = 0.03;                   // [0, 0.5] Steepness of the dimples
+param float peel_size = 0.02;              // [0.001, 0.2] Width of a dimple, in object space
+
+float dimples(State s) {
+    vec3 p = transform_point(s, WORLD, OBJECT, s.position);
+    float metres_per_unit = length(transform_vector(s, OBJECT, WORLD, vec3(1.0, 0.0, 0.0)));
+    return peel * peel_size * metres_per_unit * gradient_noise(p / peel_size);
+}
+
+void surface(State s, inout Surface m) {
+    m.base_color = tint;
+    m.metallic = 0.0;
+    m.roughness = roughness;
+    m.normal = BUMP(s, m.normal, dimples);
+}

@@ -1,0 +1,15 @@
+// The standard library: all that a user's shader can call without an include.
+// It binds no buffer. What it knows of the scene, the engine puts into the structs of state.glsl.
+#ifndef STD_GLSL
+#define STD_GLSL
+
+#include "lib/math.glsl"
+#include "std/state.glsl"
+#include "std/spaces.glsl"
+#include "std/noise.glsl"
+#include "std/cells.glsl"
+#include "std/bump.glsl"
+#include "std/images.glsl"
+#include "std/lighting.glsl"
+
+#endif
