@@ -48,7 +48,9 @@ impl Stage {
 
     /// A texture of one texel.
     pub fn flat_texture(&mut self, texel: [u8; 4]) -> Texture {
-        Texture::new(self.world.spawn(Image { width: 1, height: 1, texels: Arc::new([texel]) }).id())
+        Texture::new(
+            self.world.spawn(Image { width: 1, height: 1, texels: Arc::new([texel]) }).id(),
+        )
     }
 
     /// Takes the picture with a perspective camera.

@@ -35,7 +35,8 @@ pub(crate) fn follow_scene(world: &mut World, added: &mut QueryState<(), Added<M
     let Some(bounds) = world_bounds(world) else { return };
     let camera = world.get_resource::<ActiveCamera>();
     let eye = camera.and_then(|camera| world.get::<WorldFromObject>(camera.0));
-    let nearest = eye.map_or(bounds.center(), |eye| eye.0.translation.max(bounds.min).min(bounds.max));
+    let nearest =
+        eye.map_or(bounds.center(), |eye| eye.0.translation.max(bounds.min).min(bounds.max));
     let is_near = nearest.length() <= NEAR_IN_METRES.min(NEAR_IN_RADII * bounds.radius());
     world.resource_mut::<Origin>().set_if_neq(Origin(if is_near { DVec3::ZERO } else { nearest }));
 }

@@ -3,6 +3,7 @@
 use alhazen_gpu::{Bindings, Device, Kernel, Threads};
 use alhazen_shaders::{Defines, KernelSource};
 use bevy_ecs::prelude::*;
+use bevy_ecs::system::SystemIdMarker;
 use glam::UVec2;
 
 use crate::lights::Lights;
@@ -19,18 +20,19 @@ pub struct Renderer {
     wavefront: Wavefront,
     /// The world may differ from what the device has.
     needs_sync: bool,
+    /// False after an upload that failed half way.
+    tables_are_whole: bool,
 }
 
 impl Renderer {
     /// Takes over a world from [`alhazen_scene::new_world`]. Nothing is uploaded yet.
     pub fn new(device: &Device, mut world: World, motion: Motion) -> Result<Self, RenderError> {
         world.insert_resource(Gpu(device.clone()));
+        world.insert_resource(motion);
         world.init_resource::<Origin>();
-        materials::install(&mut world, device)?;
-        geometry::install(&mut world, device, motion)?;
-        lights::install(&mut world, device)?;
+        install_empty_tables(&mut world)?;
         let (film, wavefront) = (Film::new(device, UVec2::ZERO)?, Wavefront::new(device)?);
-        Ok(Self { world, film, wavefront, needs_sync: true })
+        Ok(Self { world, film, wavefront, needs_sync: true, tables_are_whole: true })
     }
 
     /// The scene.
@@ -51,17 +53,21 @@ impl Renderer {
             return Ok(());
         }
         let world = &mut self.world;
+        let from_scratch = !std::mem::take(&mut self.tables_are_whole);
+        if from_scratch {
+            install_empty_tables(world)?;
+        }
         alhazen_scene::update(world);
         run(world, origin::follow_scene);
         let scene_changed = materials::sync(world)? | geometry::sync(world)? | lights::sync(world)?;
         world.clear_trackers();
 
         let view = view_of(world)?;
-        if scene_changed || self.wavefront.view() != Some(&view) {
+        if from_scratch || scene_changed || self.wavefront.view() != Some(&view) {
             self.film.restart(view.size)?;
             self.wavefront.restart(view, &defines(world), &tables(world))?;
         }
-        self.needs_sync = false;
+        (self.needs_sync, self.tables_are_whole) = (false, true);
         Ok(())
     }
 
@@ -123,6 +129,19 @@ impl Renderer {
         frame.dispatch(&kernel, &(bindings, tables(&self.world)), Threads::Count(threads))?;
         Ok(frame.submit()?)
     }
+}
+
+/// Makes the systems forget what they have seen, so that they upload everything.
+fn install_empty_tables(world: &mut World) -> Result<(), RenderError> {
+    let systems: Vec<_> =
+        world.query_filtered::<Entity, With<SystemIdMarker>>().iter(world).collect();
+    for system in systems {
+        world.despawn(system);
+    }
+    let device = world.resource::<Gpu>().0.clone();
+    materials::install(world, &device)?;
+    geometry::install(world, &device)?;
+    lights::install(world, &device)
 }
 
 /// The features that the scene uses, to which the kernels are specialised.

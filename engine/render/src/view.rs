@@ -1,7 +1,8 @@
 //! Gathers the camera and the settings into the kernels' [`View`].
 
 use alhazen_scene::{
-    ActiveCamera, Camera, ParentFromObject, PixelFilter, Projection, RenderSettings, WorldFromObject,
+    ActiveCamera, Camera, ParentFromObject, PixelFilter, Projection, RenderSettings,
+    WorldFromObject,
 };
 use alhazen_shaders::shared::{
     FILTER_BLACKMAN_HARRIS, FILTER_BOX, FILTER_GAUSSIAN, PATH_BOUNCES, TILE_SIDE, View,
@@ -23,11 +24,17 @@ pub(crate) fn view_of(world: &World) -> Result<View, RenderError> {
     let settings = world.resource::<RenderSettings>();
     let size = settings.size;
     if size.min_element() == 0 || size.max_element() > LARGEST_SIDE {
-        return Err(RenderError::ImageSize { width: size.x, height: size.y, largest: LARGEST_SIDE });
+        return Err(RenderError::ImageSize {
+            width: size.x,
+            height: size.y,
+            largest: LARGEST_SIDE,
+        });
     }
     let (camera, placement) = world
         .get_resource::<ActiveCamera>()
-        .and_then(|active| world.get::<Camera>(active.0).zip(world.get::<WorldFromObject>(active.0)))
+        .and_then(|active| {
+            world.get::<Camera>(active.0).zip(world.get::<WorldFromObject>(active.0))
+        })
         .ok_or(RenderError::NoCamera)?;
     let (half_height, orthographic) = match camera.projection {
         Projection::Perspective { fov_y } => ((fov_y / 2.0).tan(), false),

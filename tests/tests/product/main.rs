@@ -1,5 +1,12 @@
 //! Whole-product tests, in one binary because linking is slow.
 
+mod bvh;
+mod camera;
+mod changes;
+mod geometry;
+mod glass;
 mod gpu;
 mod materials;
 mod shader_library;
+mod sampler;
+mod transport;

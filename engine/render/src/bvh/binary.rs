@@ -40,16 +40,23 @@ impl Subtree {
         let as_node = bounds.area() + share_slots(&children, 4).1;
         let two = as_node.min(share_slots(&children, 2).1);
         let three = two.min(share_slots(&children, 3).1);
-        Self { bounds, costs: [as_node, two, three], content: Content::Children(Box::new(children)) }
+        Self {
+            bounds,
+            costs: [as_node, two, three],
+            content: Content::Children(Box::new(children)),
+        }
     }
 }
 
 /// How many of `slots` the first child should get, and the cost of that.
 pub(super) fn share_slots([first, second]: &[Subtree; 2], slots: usize) -> (usize, f32) {
     let cost = |share: usize| first.costs[share - 1] + second.costs[slots - share - 1];
-    (2..slots).fold((1, cost(1)), |best, share| {
-        if cost(share) < best.1 { (share, cost(share)) } else { best }
-    })
+    (2..slots).fold(
+        (1, cost(1)),
+        |best, share| {
+            if cost(share) < best.1 { (share, cost(share)) } else { best }
+        },
+    )
 }
 
 struct Builder<'a> {
@@ -94,7 +101,12 @@ impl Builder<'_> {
     }
 
     /// The two sides of a spatial split, if one is affordable and better than `rival`.
-    fn cut(&self, references: &[Reference], rival: &Split, spare: f32) -> Option<[Vec<Reference>; 2]> {
+    fn cut(
+        &self,
+        references: &[Reference],
+        rival: &Split,
+        spare: f32,
+    ) -> Option<[Vec<Reference>; 2]> {
         let leaves = self.cuttable?;
         let [below, above] = rival.sides.map(|side| side.bounds);
         let overlap = below.intersection(above);

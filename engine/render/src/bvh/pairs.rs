@@ -124,7 +124,8 @@ impl Connectivity {
 
     /// The first triangles at `vertex`, each with the corner that lies there.
     fn around(&self, vertex: u32) -> impl Iterator<Item = (usize, usize)> {
-        let range = self.starts[vertex as usize] as usize..self.starts[vertex as usize + 1] as usize;
+        let range =
+            self.starts[vertex as usize] as usize..self.starts[vertex as usize + 1] as usize;
         let corners = self.corners[range].iter().take(MOST_NEIGHBOURS);
         corners.map(|&entry| (entry as usize / 4, entry as usize % 4))
     }

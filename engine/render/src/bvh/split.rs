@@ -191,7 +191,11 @@ impl Split {
     }
 
     /// Carries out a split by space. A straddler stays whole on one side where that is cheaper.
-    pub fn distribute(&self, references: &[Reference], leaves: &[[Vec3A; 4]]) -> [Vec<Reference>; 2] {
+    pub fn distribute(
+        &self,
+        references: &[Reference],
+        leaves: &[[Vec3A; 4]],
+    ) -> [Vec<Reference>; 2] {
         let (axis, mut sides) = (self.axis, self.sides);
         let plane = self.grid.plane(axis, self.first_above);
         let mut lists = sides.map(|side| Vec::with_capacity(side.count as usize));

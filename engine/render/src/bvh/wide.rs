@@ -75,7 +75,8 @@ impl Tree {
         let mut children = Vec::with_capacity(4);
         gather(halves, 4, &mut children);
         let first = self.slots.len();
-        self.slots[index] = Slot::Node { first_child: first as u32, children: children.len() as u8 };
+        self.slots[index] =
+            Slot::Node { first_child: first as u32, children: children.len() as u8 };
         self.slots.resize(first + children.len(), Slot::Leaf(0));
         self.bounds.resize(first + children.len(), Aabb::EMPTY);
         for (index, child) in (first..).zip(children) {

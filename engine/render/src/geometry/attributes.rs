@@ -58,7 +58,8 @@ impl Attributes {
     }
 
     pub fn define(&self, defines: &mut Defines) {
-        let any = |has: fn(&PartLayout) -> bool| self.meshes.values().flat_map(|m| &m.parts).any(has);
+        let any =
+            |has: fn(&PartLayout) -> bool| self.meshes.values().flat_map(|m| &m.parts).any(has);
         defines.flag("HAS_VERTEX_NORMALS", any(|part| part.has_normals));
         defines.flag("HAS_VERTEX_TANGENTS", any(|part| part.has_tangents));
         defines.flag("HAS_VERTEX_COLORS", any(|part| part.has_colors));

@@ -25,11 +25,18 @@ pub(super) struct Heap<T> {
 impl<T: Pod> Heap<T> {
     pub fn new(device: &Device, name: &'static str, limit: u32) -> Result<Self, RenderError> {
         let limits = &device.info().limits;
-        let bytes = (limits.max_texel_buffer_elements * TEXEL_BYTES).min(limits.max_memory_allocation_size);
+        let bytes =
+            (limits.max_texel_buffer_elements * TEXEL_BYTES).min(limits.max_memory_allocation_size);
         let limit = (bytes / size_of::<T>() as u64).min(limit.into()) as u32;
         // Element 0 stays unused: the traversal stack takes an index of 0 for none.
         let free = RangeAllocator::new(1..limit);
-        Ok(Self { name, buffer: Buffer::new(device, name, 1)?, free, limit, batch: (0, Vec::new()) })
+        Ok(Self {
+            name,
+            buffer: Buffer::new(device, name, 1)?,
+            free,
+            limit,
+            batch: (0, Vec::new()),
+        })
     }
 
     pub fn buffer(&self) -> &Buffer<T> {

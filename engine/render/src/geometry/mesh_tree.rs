@@ -53,7 +53,8 @@ pub(super) struct MeshTree {
 impl MeshTree {
     /// The best tree for triangles that stay where they are.
     pub fn still(pieces: &[Piece]) -> Self {
-        let drawn = pieces.iter().flat_map(Piece::leaves).filter_map(|(leaf, at)| Some((leaf, at?)));
+        let drawn =
+            pieces.iter().flat_map(Piece::leaves).filter_map(|(leaf, at)| Some((leaf, at?)));
         let (leaves, corners): (Vec<_>, Vec<_>) = drawn.unzip();
         Self { tree: Tree::of_still_pairs(&corners), leaves, corners }
     }

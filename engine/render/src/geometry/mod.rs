@@ -45,14 +45,13 @@ pub struct GeometryStats {
     pub device_bytes: u64,
 }
 
-pub(crate) fn install(world: &mut World, device: &Device, motion: Motion) -> Result<(), RenderError> {
-    world.insert_resource(motion);
-    world.init_resource::<Parts>();
+pub(crate) fn install(world: &mut World, device: &Device) -> Result<(), RenderError> {
+    world.insert_resource(Parts::default());
     world.insert_resource(Attributes::new(device)?);
     world.insert_resource(PartTable::new(device)?);
     world.insert_resource(Bvh::new(device)?);
-    world.init_resource::<Trees>();
-    world.init_resource::<TopLevel>();
+    world.insert_resource(Trees::default());
+    world.insert_resource(TopLevel::default());
     Ok(())
 }
 

@@ -55,7 +55,8 @@ impl Placements<'_, '_> {
 fn given_thickness(mut matrix: DMat3) -> DMat3 {
     if let Some(flat) = (0..3).find(|&axis| matrix.col(axis).length_squared() == 0.0) {
         let across = matrix.col((flat + 1) % 3).cross(matrix.col((flat + 2) % 3));
-        *matrix.col_mut(flat) = across.normalize_or_zero() * across.length().sqrt() * FLAT_THICKNESS;
+        *matrix.col_mut(flat) =
+            across.normalize_or_zero() * across.length().sqrt() * FLAT_THICKNESS;
     }
     matrix
 }
@@ -71,14 +72,25 @@ pub(super) struct Rows<'w, 's> {
 }
 
 impl Rows<'_, '_> {
-    fn append(&self, rows_out: &mut Vec<PlacedPart>, number: u32, placed: &Placed) -> Result<(), RenderError> {
+    fn append(
+        &self,
+        rows_out: &mut Vec<PlacedPart>,
+        number: u32,
+        placed: &Placed,
+    ) -> Result<(), RenderError> {
         let Ok((name, instance)) = self.instances.get(placed.entity) else { return Ok(()) };
         let transform = self.placements.of(placed);
         let bit = |flag: u32, set: bool| if set { flag } else { 0 };
         let flags = bit(PART_FLATTENED, placed.flattened)
             | bit(PART_MIRRORED, transform.matrix3.determinant() < 0.0);
-        for (layout, &entity) in self.attributes.layouts(placed.mesh).iter().zip(&*instance.materials) {
-            let (material, index) = self.materials.get(entity).ok().zip(self.material_table.index(entity))
+        for (layout, &entity) in
+            self.attributes.layouts(placed.mesh).iter().zip(&*instance.materials)
+        {
+            let (material, index) = self
+                .materials
+                .get(entity)
+                .ok()
+                .zip(self.material_table.index(entity))
                 .ok_or_else(|| RenderError::invalid(&name, "its material is gone"))?;
             rows_out.push(PlacedPart {
                 world_from_object: rows(&transform.as_affine3a()),

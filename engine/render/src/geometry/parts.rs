@@ -68,11 +68,13 @@ pub(super) fn lay_out(
     let mut layout = Parts::default();
     layout.index_of.reserve(shown.len());
     for (name, instance, _) in shown {
-        let (mesh, _) =
-            meshes.get(instance.mesh).map_err(|_| RenderError::invalid(&name, "its mesh is gone"))?;
+        let (mesh, _) = meshes
+            .get(instance.mesh)
+            .map_err(|_| RenderError::invalid(&name, "its mesh is gone"))?;
         let (part_count, materials) = (mesh.parts.len(), instance.materials.len());
         if part_count != materials {
-            let problem = format!("its mesh has {part_count} parts, but it names {materials} materials");
+            let problem =
+                format!("its mesh has {part_count} parts, but it names {materials} materials");
             return Err(RenderError::invalid(name, problem));
         }
         let (entity, first_part) = (name.entity, layout.len);
@@ -95,7 +97,10 @@ pub(super) fn lay_out(
 
 /// The meshes that are cheapest to copy for all their instances. `triangles` is `None` for a mesh
 /// that must keep a tree of its own.
-fn meshes_to_flatten(placed: &[Placed], triangles: impl Fn(Entity) -> Option<usize>) -> EntityHashSet {
+fn meshes_to_flatten(
+    placed: &[Placed],
+    triangles: impl Fn(Entity) -> Option<usize>,
+) -> EntityHashSet {
     let mut instance_counts = EntityHashMap::<usize>::default();
     for instance in placed {
         *instance_counts.entry(instance.mesh).or_default() += 1;

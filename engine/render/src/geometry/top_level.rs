@@ -44,7 +44,8 @@ struct Leaf {
 
 impl Leaf {
     fn new(tree: &Resident, world_from_object: DAffine3, first_part: u32) -> Self {
-        let (forward, inverse) = (world_from_object.as_affine3a(), world_from_object.inverse().as_affine3a());
+        let (forward, inverse) =
+            (world_from_object.as_affine3a(), world_from_object.inverse().as_affine3a());
         let (bounds, object_from_world) = if forward.is_finite() && inverse.is_finite() {
             (Aabb::around(tree.outline.iter().map(|part| part.transformed(&forward))), inverse)
         } else {
@@ -74,7 +75,9 @@ pub(super) fn update(
     });
     let instances = parts.instances().par_iter().filter(|placed| !placed.flattened);
     let mut leaves: Vec<_> = instances
-        .map(|placed| Leaf::new(&trees.of_mesh[&placed.mesh], placements.of(placed), placed.first_part))
+        .map(|placed| {
+            Leaf::new(&trees.of_mesh[&placed.mesh], placements.of(placed), placed.first_part)
+        })
         .collect();
     if let (Some(flattened), []) = (&trees.flattened, &leaves[..]) {
         top_level.root = flattened.items.start;

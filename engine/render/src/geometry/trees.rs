@@ -98,7 +98,8 @@ pub(super) fn build_meshes(
     }
 
     let mut seen = EntityHashSet::default();
-    let wanted = parts.instances().iter().filter(|placed| !placed.flattened).map(|placed| placed.mesh);
+    let wanted =
+        parts.instances().iter().filter(|placed| !placed.flattened).map(|placed| placed.mesh);
     let jobs: Vec<_> = wanted
         .filter(|&mesh| seen.insert(mesh) && !trees.of_mesh.contains_key(&mesh))
         .filter_map(|entity| {
@@ -128,13 +129,21 @@ pub(super) fn build_meshes(
 }
 
 /// A mesh's tree and, if it is to be refitted later, its pairs.
-fn build(mesh: &Mesh, deforming: bool, previous: Option<Refittable>) -> (MeshTree, Option<Vec<Vec<Pair>>>) {
+fn build(
+    mesh: &Mesh,
+    deforming: bool,
+    previous: Option<Refittable>,
+) -> (MeshTree, Option<Vec<Vec<Pair>>>) {
     let (pairs, tree) = match previous {
         Some(kept) if deforming => (kept.pairs, Some(kept.tree)),
         _ => (pair_mesh(mesh, if deforming { Vertices::Moving } else { Vertices::Still }), None),
     };
     let piece = Piece { mesh, pairs: &pairs, tree_from_object: DAffine3::IDENTITY, first_part: 0 };
-    if deforming { (MeshTree::moving(&piece, tree), Some(pairs)) } else { (MeshTree::still(&[piece]), None) }
+    if deforming {
+        (MeshTree::moving(&piece, tree), Some(pairs))
+    } else {
+        (MeshTree::still(&[piece]), None)
+    }
 }
 
 /// Rebuilds the tree of the flattened instances if any of them has changed.
@@ -147,7 +156,8 @@ pub(super) fn flatten(
 ) -> Result<(), RenderError> {
     let flattened = || parts.instances().iter().filter(|placed| placed.flattened);
     let has_changed = |placed: &Placed| {
-        placements.has_changed(placed) || meshes.get(placed.mesh).is_ok_and(|mesh| mesh.is_changed())
+        placements.has_changed(placed)
+            || meshes.get(placed.mesh).is_ok_and(|mesh| mesh.is_changed())
     };
     if !parts.is_changed() && !flattened().any(has_changed) {
         return Ok(());

@@ -44,7 +44,7 @@ impl Lights {
 pub(crate) fn install(world: &mut World, device: &Device) -> Result<(), RenderError> {
     let tables = LightTables::upload(device, &Layout::new(&PunctualLights::default(), Vec::new()))?;
     world.insert_resource(Lights { environment: EnvironmentTables::new(device)?, tables });
-    world.init_resource::<Sources>();
+    world.insert_resource(Sources::default());
     Ok(())
 }
 

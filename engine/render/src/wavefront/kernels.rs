@@ -16,7 +16,8 @@ pub(super) enum Stage {
     Resolve,
 }
 
-const SAMPLED_LIGHTS: &[&str] = &["SAMPLES_ENVIRONMENT", "HAS_DIRECTIONAL_LIGHTS", "HAS_LOCAL_LIGHTS"];
+const SAMPLED_LIGHTS: &[&str] =
+    &["SAMPLES_ENVIRONMENT", "HAS_DIRECTIONAL_LIGHTS", "HAS_LOCAL_LIGHTS"];
 
 /// Each stage's kernel, slowest to compile first, and the flags of which it needs one to have work.
 const KERNELS: [(Stage, &str, &[&str]); 8] = [
@@ -38,7 +39,12 @@ pub(super) struct Kernels {
 
 impl Kernels {
     /// Compiles the kernels for `defines` unless they are those already. Returns whether it did.
-    pub fn specialise(&mut self, device: &Device, defines: &Defines, bindings: &(impl Bindings + Sync)) -> Result<bool, GpuError> {
+    pub fn specialise(
+        &mut self,
+        device: &Device,
+        defines: &Defines,
+        bindings: &(impl Bindings + Sync),
+    ) -> Result<bool, GpuError> {
         if self.defines == *defines {
             return Ok(false);
         }
@@ -58,7 +64,13 @@ impl Kernels {
     }
 
     /// Records a stage, unless the scene has no work for it.
-    pub fn dispatch(&self, frame: &mut Frame, stage: Stage, bindings: &impl Bindings, threads: Threads) -> Result<(), GpuError> {
+    pub fn dispatch(
+        &self,
+        frame: &mut Frame,
+        stage: Stage,
+        bindings: &impl Bindings,
+        threads: Threads,
+    ) -> Result<(), GpuError> {
         let kernel = self.of_stage.iter().find(|(candidate, _)| *candidate == stage);
         kernel.map_or(Ok(()), |(_, kernel)| frame.dispatch(kernel, bindings, threads))
     }

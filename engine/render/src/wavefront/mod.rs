@@ -9,7 +9,8 @@ use std::time::Instant;
 use alhazen_gpu::{Bindings, Device, Frame, GpuError, Threads};
 use alhazen_shaders::Defines;
 use alhazen_shaders::shared::{
-    QUEUE_ESCAPES, QUEUE_GLASS_SHADOWS, QUEUE_HITS, QUEUE_RAYS, QUEUE_SHADOWS, TILE_SIDE, View, Wave,
+    QUEUE_ESCAPES, QUEUE_GLASS_SHADOWS, QUEUE_HITS, QUEUE_RAYS, QUEUE_SHADOWS, TILE_SIDE, View,
+    Wave,
 };
 use bytemuck::Zeroable;
 
@@ -66,12 +67,18 @@ impl Wavefront {
     /// The mean number of samples that the unfinished pass has added to a pixel.
     pub fn samples_under_way(&self) -> f64 {
         self.pass.zip(self.view).map_or(0.0, |(pass, view)| {
-            f64::from(1 << pass.log2_samples) * f64::from(pass.next_pixel) / f64::from(pixels(&view))
+            f64::from(1 << pass.log2_samples) * f64::from(pass.next_pixel)
+                / f64::from(pixels(&view))
         })
     }
 
     /// Gets ready to fill an empty film.
-    pub fn restart(&mut self, view: View, defines: &Defines, scene: &(impl Bindings + Sync)) -> Result<(), GpuError> {
+    pub fn restart(
+        &mut self,
+        view: View,
+        defines: &Defines,
+        scene: &(impl Bindings + Sync),
+    ) -> Result<(), GpuError> {
         (self.view, self.pass) = (None, None);
         let (paths, segments) = (self.pacing.most_paths(pixels(&view)), most_segments(&view));
         if !self.buffers.holds(paths, segments) {
@@ -90,7 +97,12 @@ impl Wavefront {
     }
 
     /// Traces one wave, unless the film has `samples` samples.
-    pub fn trace(&mut self, film: &mut Film, samples: u32, scene: &impl Bindings) -> Result<(), GpuError> {
+    pub fn trace(
+        &mut self,
+        film: &mut Film,
+        samples: u32,
+        scene: &impl Bindings,
+    ) -> Result<(), GpuError> {
         let Some(view) = self.view.filter(|_| film.samples < samples) else { return Ok(()) };
         let mut pass = self.pass.unwrap_or_else(|| Pass {
             log2_samples: self.pacing.log2_samples(pixels(&view), samples - film.samples),
@@ -130,11 +142,21 @@ impl Wavefront {
             }
         }
         let bindings = self.buffers.bindings(wave, 0);
-        self.kernels.dispatch(&mut frame, Stage::Resolve, &bindings, Threads::Count(wave.pixel_count))?;
+        self.kernels.dispatch(
+            &mut frame,
+            Stage::Resolve,
+            &bindings,
+            Threads::Count(wave.pixel_count),
+        )?;
         frame.submit()
     }
 
-    fn trace_segment(&self, frame: &mut Frame, wave: Wave, scene: &impl Bindings) -> Result<(), GpuError> {
+    fn trace_segment(
+        &self,
+        frame: &mut Frame,
+        wave: Wave,
+        scene: &impl Bindings,
+    ) -> Result<(), GpuError> {
         let bindings = (scene, self.buffers.bindings(wave, wave.segment + 1));
         let queued = |kind| self.buffers.queued(kind, wave.segment);
         if wave.segment == 0 {
