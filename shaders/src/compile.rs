@@ -4,6 +4,7 @@ use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
+use rspirv::spirv::Op;
 use shaderc::{CompileOptions, Compiler, OptimizationLevel, ResolvedInclude};
 
 use crate::cache::Cache;
@@ -27,7 +28,7 @@ const MAX_INCLUDE_DEPTH: usize = 64;
 /// Later messages mostly follow from the first.
 const MAX_MESSAGES: usize = 5;
 
-/// Drivers optimise what they are given, so spirv-opt runs only on request.
+/// Drivers optimise anyway, and spirv-opt doubles the wait for a new scene, so it runs on request.
 static OPTIMIZE: LazyLock<bool> =
     LazyLock::new(|| std::env::var_os("ALHAZEN_SPIRV_OPT").is_some_and(|value| value == "1"));
 
@@ -61,10 +62,26 @@ pub(crate) fn spirv_through(cache: Option<&Cache>, source: &KernelSource) -> Res
         let kind = shaderc::ShaderKind::Compute;
         compiler.compile_into_spirv(&text, kind, source.name(), "main", Some(options))
     })?;
+    let spirv = without_source_text(compiled.as_binary());
     if let Some(cache) = cache {
-        cache.store(key, &includes.borrow(), compiled.as_binary());
+        cache.store(key, &includes.borrow(), &spirv);
     }
-    Ok(compiled.as_binary().to_vec())
+    Ok(spirv)
+}
+
+/// Debug info quotes every file, not always as the UTF-8 that rspirv insists on. We need only names.
+fn without_source_text(spirv: &[u32]) -> Vec<u32> {
+    const HEADER_WORDS: usize = 5;
+    let (header, mut rest) = spirv.split_at(HEADER_WORDS);
+    let mut kept = header.to_vec();
+    while let Some(first) = rest.first() {
+        let (instruction, after) = rest.split_at((first >> 16) as usize);
+        if !matches!(Op::from_u32(first & 0xffff), Some(Op::Source | Op::SourceContinued)) {
+            kept.extend(instruction);
+        }
+        rest = after;
+    }
+    kept
 }
 
 /// Covers all input but the library's includes, which the cache entry itself vouches for.

@@ -3,6 +3,10 @@
 #ifndef STD_STATE_GLSL
 #define STD_STATE_GLSL
 
+// Surface's file asks for this flag, which a kernel that knows no materials lacks.
+#ifndef HAS_CLEARCOAT
+#define HAS_CLEARCOAT 1
+#endif
 #include "lib/material/surface.glsl"
 
 const int UV_SETS = 4;

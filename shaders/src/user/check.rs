@@ -8,7 +8,7 @@ use super::preprocess::Files;
 use super::token::PREFIX;
 use super::{Param, ParamType, Stage, Value, param};
 use crate::reflect::{self, Index};
-use crate::{Defines, KernelSource, Layout, Scalar, ShaderError, compile};
+use crate::{KernelSource, Layout, Scalar, ShaderError, compile};
 
 /// Stands for the shader's prefix, and is taken out of messages.
 const CHECK_PREFIX: &str = "user0";
@@ -36,7 +36,7 @@ pub(super) fn compile_alone(shader: &Isolated, files: &Files) -> Result<Vec<Para
         let default = default.and_then(|id| value(&index, id));
 
         if *type_ != ParamType::Image
-            && !default.as_ref().is_some_and(|value| type_.encode(value).is_some())
+            && default.as_ref().and_then(|value| type_.encode(value)).is_none()
         {
             let problem = end.problem(format!("the default of {name} must be a finite constant"));
             return Err(files.error(&problem.to_string()));
@@ -66,11 +66,7 @@ fn kernel(shader: &Isolated, name: &str) -> KernelSource {
         glsl += "Pixel pixel_at(ivec2 coord) { Pixel p; return p; }\n";
     }
     glsl += &format!("void main() {{\n{main}}}\n");
-    // The file that defines Surface asks for this flag of the scene's.
-    let mut defines = Defines::default();
-    defines.flag("HAS_CLEARCOAT", true);
     KernelSource::text(format!("{name} (as a whole)"), glsl.replace(PREFIX, CHECK_PREFIX))
-        .defines(&defines)
 }
 
 /// What the kernel stores in the variable of this name.

@@ -95,6 +95,14 @@ fn a_mistake_is_shown_on_the_users_own_line() {
 }
 
 #[test]
+fn lines_are_counted_through_macros_and_comments() {
+    let text = "#define TWICE(x) \\\n (2.0 * (x))\n/* Two\nlines */\n#if 0\nunused\n#endif\n\
+                float opacity(State s) {\n    float x = TWICE(\n1.0);\n    return y;\n}";
+    let result = UserShader::compile("größe \"1\".glsl", text, None);
+    assert_says(result, &["größe ?1?.glsl:11: error: 'y'", "11 |     return y;"]);
+}
+
+#[test]
 fn a_mistake_of_the_whole_shader_names_its_file() {
     let cases = [
         ("", "none of the stages:\n    void displace(inout Vertex v)"),

@@ -96,7 +96,7 @@ impl Probe {
     fn run(&self, cases: &[(u32, Vec3)]) -> Vec<Vec3> {
         let device = device();
         let mut defines = Defines::default();
-        defines.flag("HAS_CLEARCOAT", false).number("STACK_DEPTH", 24);
+        defines.number("STACK_DEPTH", 24);
         let source =
             self.table.splice(KernelSource::text("probe", PROBE).defines(&defines), &Stage::ALL);
         let kernel = Kernel::new(&device, &source).unwrap_or_else(|error| panic!("{error}"));
@@ -148,6 +148,7 @@ fn shaders_keep_their_names_and_values_apart() {
         (probe.add(&shader(2), &[("step", Value::Number(2.0))]), vec3(6.0, 0.0, 2.0)),
         (probe.add(&shader(1), &[("scale", Value::Number(5.0))]), vec3(3.0, 10.0, 6.0)),
         (probe.add_expression("PI, square(3.0), luminance(vec3(1))"), vec3(PI, 9.0, 1.0)),
+        (probe.add_expression("1 - -.5E1, 1.e-1 + +2, 0xFu >> 1"), vec3(6.0, 2.1, 7.0)),
         (NO_SHADER, Vec3::ZERO),
     ];
     probe.assert_results(Vec3::ZERO, &cases);
