@@ -2,9 +2,14 @@
 
 use bevy_ecs::entity::EntityHashMap;
 use bevy_ecs::prelude::*;
-use glam::{BVec3, DAffine3, DVec3};
+use glam::{BVec3, DAffine3, DMat3, DVec3, Vec3};
+use rayon::prelude::*;
 
-use crate::{Mesh, MeshInstance, Shown, WorldFromObject};
+use crate::{Mesh, MeshInstance, MeshPart, Shown, WorldFromObject};
+
+/// Up to this many placed vertices, [`world_bounds`] transforms each instead of its mesh's box,
+/// which a rotation loosens.
+const MOST_VERTICES_FOR_TIGHT_BOUNDS: usize = 1 << 24;
 
 /// An axis-aligned box.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -50,28 +55,74 @@ impl Bounds {
     }
 }
 
+impl MeshPart {
+    /// The positions of the corners of the triangles that are drawn, each once.
+    fn drawn_positions(&self) -> impl Iterator<Item = Vec3> {
+        let mut drawn = vec![false; self.positions.len()];
+        let is_finite =
+            |&corner: &u32| self.positions.get(corner as usize).is_some_and(|p| p.is_finite());
+        for triangle in self.triangles.iter().filter(|corners| corners.iter().all(is_finite)) {
+            triangle.iter().for_each(|&corner| drawn[corner as usize] = true);
+        }
+        self.positions.iter().zip(drawn).filter_map(|(&position, drawn)| drawn.then_some(position))
+    }
+}
+
 impl Mesh {
-    /// The bounds of the vertices that triangles use, in object space.
+    /// The bounds of the triangles that are drawn, in object space.
     pub fn bounds(&self) -> Option<Bounds> {
-        Bounds::of(self.parts.iter().flat_map(|part| {
-            let corners = part.triangles.as_flattened().iter();
-            corners.filter_map(|&corner| Some(part.positions.get(corner as usize)?.as_dvec3()))
-        }))
+        Bounds::of(self.parts.iter().flat_map(MeshPart::drawn_positions).map(DVec3::from))
     }
 }
 
 /// The bounds of all instances that are shown, as of the last [`update`](crate::update).
 pub fn world_bounds(world: &mut World) -> Option<Bounds> {
-    let mut of_mesh = EntityHashMap::default();
+    let mut placements = EntityHashMap::<Vec<&DAffine3>>::default();
     let mut instances = world.query::<(&MeshInstance, &WorldFromObject, &Shown)>();
-    instances
-        .iter(world)
-        .filter(|(_, _, shown)| shown.0)
-        .filter_map(|(instance, world_from_object, _)| {
-            let local = of_mesh
-                .entry(instance.mesh)
-                .or_insert_with(|| world.get::<Mesh>(instance.mesh)?.bounds());
-            local.as_ref()?.transformed(&world_from_object.0)
-        })
-        .reduce(Bounds::union)
+    for (instance, WorldFromObject(placement), shown) in instances.iter(world) {
+        // Animations hide a thing by scaling it to nothing.
+        if shown.0 && placement.matrix3 != DMat3::ZERO {
+            placements.entry(instance.mesh).or_default().push(placement);
+        }
+    }
+    let placed: Vec<(&Mesh, Vec<&DAffine3>)> = (placements.into_iter())
+        .filter_map(|(mesh, placements)| Some((world.get(mesh)?, placements)))
+        .collect();
+    let vertices = |mesh: &Mesh| mesh.parts.iter().map(|part| part.positions.len()).sum::<usize>();
+    let work: usize = placed.iter().map(|(mesh, places)| vertices(mesh) * places.len()).sum();
+
+    let of_all_placements = |(mesh, placements): &(&Mesh, Vec<&DAffine3>)| {
+        let hull: Vec<DVec3> = if work <= MOST_VERTICES_FOR_TIGHT_BOUNDS {
+            mesh.parts.iter().flat_map(MeshPart::drawn_positions).map(DVec3::from).collect()
+        } else {
+            mesh.bounds()?.corners().into()
+        };
+        let place =
+            |to_world: &&DAffine3| Bounds::of(hull.iter().map(|&p| to_world.transform_point3(p)));
+        placements.par_iter().filter_map(place).reduce_with(Bounds::union)
+    };
+    placed.par_iter().filter_map(of_all_placements).reduce_with(Bounds::union)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{ParentFromObject, new_world, update};
+
+    #[test]
+    fn bounds_are_tight_around_what_is_drawn() {
+        let mut world = new_world();
+        let positions = [Vec3::X, Vec3::Y, Vec3::ZERO, Vec3::NAN, Vec3::splat(9.0)].into();
+        let triangles = [[0, 1, 2], [2, 3, 4]].into();
+        let mesh =
+            world.spawn(Mesh::from(MeshPart { triangles, positions, ..MeshPart::default() })).id();
+        let turned = DAffine3::from_rotation_z(std::f64::consts::FRAC_PI_4);
+        let collapsed = DAffine3::from_mat3_translation(DMat3::ZERO, DVec3::splat(50.0));
+        for transform in [turned, collapsed] {
+            world.spawn((MeshInstance::new(mesh, mesh), ParentFromObject(transform)));
+        }
+        update(&mut world);
+        let top = world_bounds(&mut world).unwrap().max;
+        assert!(top.abs_diff_eq(DVec3::new(1.0, 1.0, 0.0) * 0.5_f64.sqrt(), 1e-12), "{top}");
+    }
 }

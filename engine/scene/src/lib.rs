@@ -4,8 +4,10 @@
 //! others name. Placed things (a [`MeshInstance`], a [`Light`], a [`Camera`]) also carry a
 //! transform and may have a parent. Changing a component is all it takes to change the picture.
 
+mod animation;
 mod bounds;
 mod camera;
+mod deform;
 mod environment;
 mod light;
 mod material;
@@ -14,13 +16,20 @@ mod render_settings;
 mod settings;
 mod shader;
 pub mod shapes;
+mod tangents;
 mod texture;
 mod transform;
+mod variants;
 
+pub use animation::{
+    Animation, CameraField, Channel, Curve, Field, Interpolation, LightField, MaterialField,
+    Playback, Pose, Property,
+};
 pub use bevy_ecs::name::Name;
 use bevy_ecs::prelude::*;
 pub use bounds::{Bounds, world_bounds};
 pub use camera::{ActiveCamera, Camera, Lens, Projection};
+pub use deform::{Influences, MorphTarget, MorphWeights, RestMesh, RestPart, Skin};
 pub use environment::{Environment, EnvironmentMap};
 pub use light::{Light, LightKind};
 pub use material::{AlphaMode, Material, TextureSlot, Workflow};
@@ -31,8 +40,10 @@ pub use settings::{
     Size, ToneMap, Viewpoint,
 };
 pub use shader::{Imager, ParamValue, Shader, ShaderSource, Subdivide, Volume};
+pub use tangents::generate_tangents;
 pub use texture::{Image, Sampler, Texture, Wrap};
 pub use transform::{Hidden, ParentFromObject, Shown, WorldFromObject};
+pub use variants::{Variants, select_variant};
 
 /// The systems that derive the rest of the world from what was changed in it.
 #[derive(Resource)]
@@ -43,8 +54,18 @@ pub fn new_world() -> World {
     let mut world = World::new();
     world.init_resource::<Environment>();
     world.init_resource::<RenderSettings>();
+    world.init_resource::<Playback>();
     let mut schedule = Schedule::default();
-    schedule.add_systems(transform::propagate);
+    schedule.add_systems(
+        (
+            animation::play.run_if(animation::playback_changed),
+            animation::compose_poses,
+            transform::propagate,
+            deform::follow_joints,
+            deform::deform_meshes,
+        )
+            .chain(),
+    );
     world.insert_resource(Update(schedule));
     world
 }
