@@ -4,6 +4,7 @@
 //! wavefront of GLSL kernels adds samples to a [`Film`].
 
 mod bvh;
+mod display;
 mod error;
 mod film;
 mod geometry;
@@ -16,6 +17,7 @@ mod wavefront;
 
 use alhazen_gpu::Device;
 use bevy_ecs::prelude::*;
+pub use display::{Display, FilmView, Look, Survey};
 pub use error::RenderError;
 pub use film::Film;
 pub use geometry::{GeometryStats, Motion};
@@ -27,6 +29,9 @@ pub use renderer::Renderer;
 pub(crate) struct Gpu(pub Device);
 
 /// Runs a system, which sees what changed since it last ran.
-pub(crate) fn run<O: 'static, M>(world: &mut World, system: impl IntoSystem<(), O, M> + 'static) -> O {
+pub(crate) fn run<O: 'static, M>(
+    world: &mut World,
+    system: impl IntoSystem<(), O, M> + 'static,
+) -> O {
     world.run_system_cached(system).expect("the renderer installs every resource that it reads")
 }

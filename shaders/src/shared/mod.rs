@@ -13,15 +13,17 @@ macro_rules! topics {
 }
 
 mod dispatch;
+mod display;
 mod geometry;
-mod path;
 mod light;
 mod light_environment;
 mod material;
 mod material_texture;
+mod path;
 
 topics! {
     dispatch: GroupCounts;
+    display: DisplayPass, PixelReading;
     geometry: BvhItem, PlacedPart;
     path: View, Wave, Queue, Path, Hit, ShadowRay, PathResult, FilmPixel;
     material: MaterialRecord, AlbedoCell;

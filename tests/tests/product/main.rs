@@ -5,6 +5,7 @@ mod camera;
 mod changes;
 mod geometry;
 mod glass;
+mod display;
 mod gpu;
 mod materials;
 mod shader_library;
