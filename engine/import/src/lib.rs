@@ -1,9 +1,13 @@
 //! Reads glTF and scene files into an alhazen world.
 
+mod environment_map;
 mod error;
 mod gltf;
 mod images;
+mod scene_file;
 
+pub use environment_map::{EnvironmentError, load_environment_map};
 pub use error::ImportError;
 pub use gltf::{GltfFault, GltfOptions, Model, load_gltf};
 pub use images::{ImageError, decode_image};
+pub use scene_file::{SceneFile, SceneFileError, load_scene_file};

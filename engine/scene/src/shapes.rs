@@ -37,6 +37,20 @@ pub enum Shape {
 }
 
 impl Shape {
+    /// What a scene file calls it.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Sphere => "sphere",
+            Self::Box => "box",
+            Self::RoundedBox => "rounded-box",
+            Self::Plane => "plane",
+            Self::Disc => "disc",
+            Self::Cylinder => "cylinder",
+            Self::Cone => "cone",
+            Self::Torus => "torus",
+        }
+    }
+
     /// The shape's triangles.
     pub fn mesh(self) -> MeshPart {
         let (top, bottom) = (Vec2::Y, Vec2::NEG_Y);

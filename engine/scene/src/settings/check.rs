@@ -11,6 +11,8 @@ pub const MAX_SAMPLES: u32 = 1 << 20;
 const MAX_SIDE: u32 = 65_535;
 /// 16384 squared, for which the film alone takes 8 GiB.
 const MAX_PIXELS: u64 = 1 << 28;
+/// Over eleven hours at 24 frames a second.
+const MAX_FRAME: u32 = 999_999;
 
 /// A setting whose value makes no sense.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -81,6 +83,13 @@ impl Settings {
         Invalid::unless_positive("noise_target", self.noise_target)?;
         Invalid::unless_in("max_bounces", self.max_bounces, 0..=10_000)?;
         self.viewpoint().check()?;
+        let stands_alone = |_: &_| self.camera.is_none();
+        Invalid::unless(
+            "look_from",
+            self.look_from,
+            stands_alone,
+            "left out when a camera is chosen",
+        )?;
         if let Some(EnvironmentSource::Constant(radiance)) = self.env {
             let valid = radiance.is_finite() && radiance.min_element() >= 0.0;
             Invalid::unless("env", Some(radiance), |_| valid, "0 or more in each channel")?;
@@ -92,6 +101,8 @@ impl Settings {
         }
         Invalid::unless("time", self.time, |x| x.is_finite(), "finite")?;
         Invalid::unless("time", self.time, |_| self.frames.is_none(), "left out with frames")?;
+        let last_frame = self.frames.as_ref().map(|frames| *frames.0.end());
+        Invalid::unless_in("frames", last_frame, 0..=MAX_FRAME)?;
         Invalid::unless_positive("fps", self.fps)
     }
 }

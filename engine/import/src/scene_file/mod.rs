@@ -1,0 +1,147 @@
+//! TOML scene files, which compose glTF files, shapes, cameras, lights and settings.
+
+mod lights;
+mod materials;
+mod models;
+mod shaders;
+mod source;
+mod values;
+
+use std::path::{Path, PathBuf};
+
+use alhazen_scene::{EnvironmentSource, Name, Settings, Viewpoint};
+use bevy_ecs::prelude::*;
+use serde::Deserialize;
+pub use source::SceneFileError;
+use source::{Place, Source};
+use values::Point;
+
+use crate::Model;
+
+/// What a scene file has put into the world, and what it asks of a render.
+pub struct SceneFile {
+    /// Its `[render]` and `[environment]` tables. Paths in them are ready to open.
+    pub settings: Settings,
+    /// Its cameras, each an entity with a [`Viewpoint`] and a [`Name`].
+    pub cameras: Vec<Entity>,
+    /// Each glTF file that it names, once.
+    pub models: Vec<Model>,
+    /// Every file that it names.
+    pub files: Vec<PathBuf>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+struct Document {
+    render: Settings,
+    environment: EnvironmentEntry,
+    camera: Vec<CameraEntry>,
+    model: Vec<models::ModelEntry>,
+    material: Vec<materials::MaterialEntry>,
+    light: Vec<lights::LightEntry>,
+    volume: Vec<shaders::VolumeEntry>,
+    imager: Vec<shaders::ImagerEntry>,
+}
+
+/// The keys that hold a list of tables. One table stands for a list of one.
+const LISTS: &[&str] = &["camera", "model", "material", "light", "volume", "imager"];
+
+#[derive(Default, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct EnvironmentEntry {
+    source: Option<EnvironmentSource>,
+    intensity: Option<f32>,
+    rotation: Option<f32>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct CameraEntry {
+    name: Option<String>,
+    look_from: Option<Point>,
+    look_at: Option<Point>,
+    fov: Option<f32>,
+    aperture: Option<f32>,
+    focus_distance: Option<f32>,
+}
+
+/// Spawns what a scene file describes. `text` is its contents; `file` names it in messages, and its
+/// paths are relative to that. `asset_root` overrides the file's own setting.
+///
+/// `[[material]]` entries apply to every named material in the world.
+pub fn load_scene_file(
+    world: &mut World,
+    file: &Path,
+    text: &str,
+    asset_root: Option<&Path>,
+) -> Result<SceneFile, SceneFileError> {
+    let source = Source::parse(file, text, LISTS)?;
+    let document: Document = source.deserialize()?;
+    let root = source.root();
+    let settings = settings(&root, document.render, document.environment)?;
+    let cameras = (root.key("camera").entries(&document.camera))
+        .map(|(place, camera)| camera.spawn(world, &place))
+        .collect::<Result<_, _>>()?;
+    for (place, light) in root.key("light").entries(&document.light) {
+        light.spawn(world, &place)?;
+    }
+    for (place, volume) in root.key("volume").entries(&document.volume) {
+        volume.spawn(world, &place)?;
+    }
+    for (order, (place, imager)) in (0..).zip(root.key("imager").entries(&document.imager)) {
+        imager.spawn(world, order, &place)?;
+    }
+
+    let asset_root: Option<PathBuf> = asset_root.map(Into::into).or(settings.asset_root.clone());
+    let mut library = models::Library::new(asset_root);
+    let placed = (root.key("model").entries(&document.model))
+        .map(|(place, model)| Ok((model.spawn(world, &mut library, &place)?, model, place)))
+        .collect::<Result<Vec<_>, _>>()?;
+    for (place, material) in root.key("material").entries(&document.material) {
+        material.apply_to_matches(world, &place)?;
+    }
+    // A model's own material is the more particular, so it comes last.
+    for (entity, model, place) in placed {
+        model.apply_material(world, entity, &place)?;
+    }
+    Ok(SceneFile { settings, cameras, models: library.into_models(), files: source.named_files() })
+}
+
+fn settings(
+    root: &Place,
+    render: Settings,
+    environment: EnvironmentEntry,
+) -> Result<Settings, SceneFileError> {
+    render.check().map_err(|invalid| root.key("render").invalid(invalid))?;
+    let EnvironmentEntry { source: env, intensity: env_intensity, rotation: env_rotation } =
+        environment;
+    let environment = Settings { env, env_intensity, env_rotation, ..Settings::default() };
+    environment.check().map_err(|mut invalid| {
+        invalid.name = invalid.name.strip_prefix("env_").unwrap_or("source");
+        root.key("environment").invalid(invalid)
+    })?;
+
+    let env_place = match render.env {
+        Some(_) => root.key("render").key("env"),
+        None => root.key("environment").key("source"),
+    };
+    let mut settings = render.or(environment);
+    if let Some(EnvironmentSource::File(map)) = &mut settings.env {
+        *map = env_place.existing_file(map)?;
+    }
+    settings.asset_root = settings.asset_root.map(|folder| root.resolve(&folder));
+    Ok(settings)
+}
+
+impl CameraEntry {
+    fn spawn(&self, world: &mut World, place: &Place) -> Result<Entity, SceneFileError> {
+        let &Self { ref name, look_from, look_at, fov, aperture, focus_distance } = self;
+        let [look_from, look_at] = [look_from, look_at].map(|point| point.map(|point| point.0));
+        let viewpoint = Viewpoint { look_from, look_at, fov, aperture, focus_distance };
+        viewpoint.check().map_err(|invalid| place.invalid(invalid))?;
+        Ok(world.spawn((viewpoint, Name::new(name.clone().unwrap_or("camera".into())))).id())
+    }
+}
+
+#[cfg(test)]
+mod tests;
