@@ -22,7 +22,7 @@ pub(crate) fn spawn_props(world: &mut World) {
     place(world, &pitcher, turned(vec3(-0.165, 0.0, -0.12), -2.75));
     bowl_of_oranges(world, vec3(0.06, 0.0, -0.07), rng);
     glass_of_wine(world, vec3(0.265, 0.0, 0.0));
-    grapes(world, vec3(-0.215, 0.0, 0.075), rng);
+    grapes(world, vec3(-0.2, 0.0, 0.07), rng);
     beads(world);
 }
 
@@ -65,7 +65,7 @@ fn room(world: &mut World) {
 
     let linen = surfaces::linen(world);
     let cloth = prop(world, "Linen", linen, [forms::cloth()]);
-    place(world, &cloth, turned(vec3(-0.12, 0.0, 0.06), 0.42));
+    place(world, &cloth, turned(vec3(-0.135, 0.0, 0.075), 0.3));
 }
 
 fn bowl_of_oranges(world: &mut World, at: Vec3, rng: &mut Rng) {
@@ -102,7 +102,7 @@ fn bowl_of_oranges(world: &mut World, at: Vec3, rng: &mut Rng) {
     let cut = prop(world, "Pulp", pulp, [Shape::Disc.mesh()]);
     let rind = MeshInstance { mesh: world.spawn(Mesh::from(forms::half_orange())).id(), ..orange };
     let leaning = Quat::from_euler(EulerRot::YXZ, -0.35, 0.85, 0.0);
-    let (scale, center) = (Vec3::splat(ORANGE_RADIUS), vec3(0.075, ORANGE_RADIUS, 0.135));
+    let (scale, center) = (Vec3::splat(ORANGE_RADIUS), vec3(0.07, ORANGE_RADIUS, 0.125));
     for part in [&cut, &rind] {
         place(world, part, Affine3A::from_scale_rotation_translation(scale, leaning, center));
     }
@@ -115,31 +115,33 @@ fn glass_of_wine(world: &mut World, at: Vec3) {
     place(world, &wine, turned(at, 0.0));
 }
 
-/// Drops grapes one by one onto a heap that tapers along x.
+/// A bunch that lies along x and tapers: grapes are thrown into it, and shaken until they settle.
 fn grapes(world: &mut World, at: Vec3, rng: &mut Rng) {
-    const RADIUS: f32 = 0.0115;
-    const SPACING: f32 = 2.0 * RADIUS;
+    const RADIUS: f32 = 0.0112;
+    const LOWEST: f32 = RADIUS + 0.005;
+    let mut bunch: Vec<Vec3> = (0..58)
+        .map(|_| {
+            let along = rng.f32().powf(1.6);
+            vec3(0.125 * along - 0.055, 0.05 * rng.f32(), 0.05 * (rng.f32() - 0.5))
+        })
+        .collect();
+    for _ in 0..80 {
+        for index in 0..bunch.len() {
+            let center = bunch[index];
+            let overlap = |other: &Vec3| (2.0 * RADIUS - center.distance(*other)).max(0.0);
+            let pushes =
+                bunch.iter().map(|other| (center - other).normalize_or_zero() * overlap(other));
+            let pull = (vec3(center.x, LOWEST, 0.0) - center) * 0.02;
+            let moved = center + pull + pushes.sum::<Vec3>() / 2.0;
+            bunch[index] = moved.with_y(moved.y.max(LOWEST));
+        }
+    }
     let grape = prop(world, "Grape", surfaces::grape(), [Shape::Sphere.mesh()]);
-    let mut heap: Vec<Vec3> = Vec::new();
-    for _ in 0..64 {
-        let candidates = (0..24).map(|_| {
-            let along = rng.f32();
-            let spot = vec3(0.14 * (along - 0.5), 0.0, (0.075 - 0.06 * along) * (rng.f32() - 0.5));
-            let resting_on = |other: &Vec3| {
-                let gap = SPACING * SPACING - (other - spot).with_y(0.0).length_squared();
-                (gap > 0.0).then(|| other.y + gap.sqrt())
-            };
-            spot.with_y(heap.iter().filter_map(resting_on).fold(RADIUS + 0.004, f32::max))
-        });
-        // The lowest place is where it would roll to; the broad end may stand higher.
-        heap.extend(candidates.min_by(|a, b| (a.y + 0.2 * a.x).total_cmp(&(b.y + 0.2 * b.x))));
+    let strays = [vec3(0.135, LOWEST, 0.035), vec3(0.075, LOWEST, 0.075)];
+    for center in bunch.into_iter().chain(strays) {
+        let position = at + Quat::from_rotation_y(-0.3) * center;
+        place(world, &grape, tumbled(position, vec3(0.97, 1.1, 0.97) * RADIUS, rng));
     }
-    for center in heap {
-        let position = at + Quat::from_rotation_y(-0.35) * center;
-        place(world, &grape, tumbled(position, vec3(0.97, 1.13, 0.97) * RADIUS, rng));
-    }
-    let stray = vec3(-0.085, RADIUS + 0.004, 0.165);
-    place(world, &grape, tumbled(stray, vec3(0.97, 1.13, 0.97) * RADIUS, rng));
 }
 
 /// A string of pearls that winds across the front of the table.

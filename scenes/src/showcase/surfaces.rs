@@ -22,7 +22,7 @@ fn textured<const N: usize>(
 
 pub(super) fn hammered_copper(world: &mut World) -> Material {
     let dents = normal_map(256, |uv| 0.006 * worley(uv, IVec2::splat(10)).powi(2));
-    let copper = Material::metal(vec3(0.93, 0.52, 0.34), 0.27);
+    let copper = Material::metal(vec3(0.93, 0.52, 0.34), 0.31);
     textured(world, copper, [(TextureSlot::Normal, dents, vec2(4.0, 4.0))])
 }
 
@@ -31,7 +31,7 @@ pub(super) fn walnut(world: &mut World) -> Material {
         let rings = (uv.y * 17.0 + 2.2 * fractal(uv, ivec2(2, 4))).rem_euclid(1.0);
         let late_wood = smoothstep(0.2, 0.85, rings) * smoothstep(1.0, 0.85, rings);
         let darkness = 0.35 + 0.3 * late_wood + 0.35 * fractal(uv, ivec2(10, 110));
-        vec3(0.47, 0.31, 0.19).lerp(vec3(0.19, 0.11, 0.07), darkness)
+        vec3(0.52, 0.38, 0.26).lerp(vec3(0.22, 0.15, 0.11), darkness)
     });
     let pores = normal_map(256, |uv| 0.00018 * noise(uv, ivec2(6, 90)));
     let images = [
@@ -42,8 +42,7 @@ pub(super) fn walnut(world: &mut World) -> Material {
 }
 
 pub(super) fn plaster(world: &mut World) -> Material {
-    let wash =
-        image(256, |uv| vec3(0.25, 0.34, 0.35) * (1.0 + 0.13 * fractal(uv, IVec2::splat(9))));
+    let wash = image(256, |uv| vec3(0.32, 0.4, 0.41) * (1.0 + 0.13 * fractal(uv, IVec2::splat(9))));
     textured(
         world,
         Material::lambertian(Vec3::ONE),
@@ -100,7 +99,7 @@ pub(super) fn orange_pulp(world: &mut World) -> Material {
 
 pub(super) fn cobalt_glaze() -> Material {
     let pigment = Material::lambertian(vec3(0.012, 0.04, 0.26));
-    Material { clearcoat: 1.0, clearcoat_roughness: 0.08, ..pigment }
+    Material { clearcoat: 1.0, clearcoat_roughness: 0.14, ..pigment }
 }
 
 pub(super) fn gold() -> Material {
@@ -112,12 +111,12 @@ pub(super) fn leaf() -> Material {
 }
 
 pub(super) fn grape() -> Material {
-    Material::plastic(vec3(0.085, 0.016, 0.06), 0.33)
+    Material::plastic(vec3(0.075, 0.024, 0.06), 0.36)
 }
 
 pub(super) fn pearl() -> Material {
     let nacre = Material { metallic: 0.45, ..Material::plastic(vec3(0.9, 0.85, 0.78), 0.35) };
-    Material { clearcoat: 1.0, clearcoat_roughness: 0.1, ..nacre }
+    Material { clearcoat: 1.0, clearcoat_roughness: 0.18, ..nacre }
 }
 
 pub(super) fn glass() -> Material {
