@@ -1,1 +1,66 @@
 //! A programmable path tracer for glTF that runs on any Vulkan device.
+//!
+//! ```no_run
+//! use alhazen::Settings;
+//!
+//! let settings = Settings { spp: Some(256), ..Settings::default() };
+//! alhazen::render("helmet.glb", settings)?.save("helmet.png")?;
+//! # Ok::<(), alhazen::Error>(())
+//! ```
+//!
+//! [`render`] is three steps, which can also be taken one by one: load a [`Scene`], set it up on a
+//! [`Device`] as a [`Picture`], and sample that.
+//!
+//! ```no_run
+//! use alhazen::{Device, DeviceOptions, Picture, Scene, Settings};
+//!
+//! let device = Device::open(&DeviceOptions::default())?;
+//! let mut picture = Picture::new(&device, Scene::load("fox.glb", Settings::default())?)?;
+//! for frame in 0..48 {
+//!     picture.set_time(f64::from(frame) / 24.0)?;
+//!     picture.sample(|progress| eprint!("\r{:.0}%", 100.0 * progress.done))?;
+//!     picture.save(format!("fox.{frame:04}.exr"))?;
+//! }
+//! # Ok::<(), alhazen::Error>(())
+//! ```
+
+mod camera;
+mod error;
+mod exposure;
+mod framing;
+mod image_file;
+mod lighting;
+mod loading;
+mod output;
+mod picture;
+mod sampling;
+mod stopwatch;
+mod summary;
+
+use std::path::Path;
+
+pub use alhazen_gpu::{Device, DeviceInfo, DeviceOptions, list_devices};
+pub use alhazen_render::Renderer;
+/// The components and resources that a [`Scene`]'s world is made of.
+pub use alhazen_scene as world;
+pub use alhazen_scene::{
+    EnvironmentSource, Exposure, FrameRange, NameOrIndex, PixelFilter, Settings, Size, ToneMap,
+};
+pub use alhazen_scenes::BUILTIN_SCENES;
+pub use error::Error;
+pub use image_file::ImageFormat;
+pub use loading::Scene;
+pub use output::{OutputCheck, write_atomically};
+pub use picture::Picture;
+pub use sampling::{Progress, Sampled, Stop};
+pub use stopwatch::{Spent, Stopwatch};
+pub use summary::Summary;
+pub use {bevy_ecs, glam};
+
+/// Renders a glTF file, a `.toml` scene file or a built-in scene on the fastest device.
+pub fn render(scene: impl AsRef<Path>, settings: Settings) -> Result<Picture, Error> {
+    let scene = Scene::load(scene, settings)?;
+    let mut picture = Picture::new(&Device::open(&DeviceOptions::default())?, scene)?;
+    picture.sample(|_| {})?;
+    Ok(picture)
+}

@@ -1,0 +1,103 @@
+//! Chooses the camera, and the size of its picture.
+
+use alhazen_scene::{
+    ActiveCamera, Camera, Lens, Name, ParentFromObject, Playback, Projection, RenderSettings,
+    Viewpoint, WorldFromObject, update, world_bounds,
+};
+use bevy_ecs::prelude::*;
+use glam::{DVec3, UVec2};
+
+use crate::framing::Subject;
+use crate::{Error, Scene};
+
+/// In degrees: a mild telephoto, which flatters objects.
+const DEFAULT_FOV: f32 = 35.0;
+/// A sequence is framed around at most so many of its poses.
+const MAX_POSES: u32 = 16;
+
+/// Sets the world's [`ActiveCamera`], and returns the size of the picture.
+pub(crate) fn activate(scene: &mut Scene) -> Result<UVec2, Error> {
+    let chosen = match &scene.settings.camera {
+        Some(wanted) => Some(scene.choose("camera", wanted, &scene.cameras)?),
+        None => scene.cameras.first().copied(),
+    };
+    let described = chosen.and_then(|entity| scene.world.get::<Viewpoint>(entity).copied());
+    let mut viewpoint = scene.settings.viewpoint().or(described.unwrap_or_default());
+    let stored = chosen.and_then(|entity| Some((entity, *scene.world.get::<Camera>(entity)?)));
+    let stored = stored.filter(|_| viewpoint.look_from.is_none());
+    let aspect_ratio = stored.and_then(|(_, camera)| camera.aspect_ratio);
+    let size = scene.settings.size.map_or_else(|| default_size(aspect_ratio), |size| size.0);
+
+    let fov_y = viewpoint.fov.map(f32::to_radians);
+    let (entity, mut camera) = match stored {
+        Some(stored) if viewpoint.look_at.is_none() => stored,
+        _ => {
+            let fov_y = fov_y.unwrap_or(DEFAULT_FOV.to_radians());
+            let stored_position =
+                stored.map(|(entity, _)| placement(&scene.world, entity).translation);
+            let (from, at) = match (viewpoint.look_from.or(stored_position), viewpoint.look_at) {
+                (Some(from), at) => (from, at.unwrap_or_else(|| middle(&mut scene.world))),
+                (None, at) => {
+                    let aspect_ratio = f64::from(size.x) / f64::from(size.y);
+                    let (from, framed) = subject(scene).frame(fov_y.into(), aspect_ratio);
+                    (from, at.unwrap_or(framed))
+                }
+            };
+            viewpoint.look_at = Some(at);
+            let entity =
+                scene.world.spawn((Name::new("view"), ParentFromObject::looking_at(from, at)));
+            (entity.id(), stored.map_or(Camera::perspective(fov_y), |(_, camera)| camera))
+        }
+    };
+    update(&mut scene.world);
+    camera.projection = fov_y.map_or(camera.projection, |fov_y| Projection::Perspective { fov_y });
+    camera.lens = lens(&mut scene.world, entity, &viewpoint).or(camera.lens);
+    scene.world.entity_mut(entity).insert(camera);
+    scene.world.insert_resource(ActiveCamera(entity));
+    Ok(size)
+}
+
+/// The default size, trimmed to a camera's own format.
+fn default_size(aspect_ratio: Option<f32>) -> UVec2 {
+    let full = RenderSettings::default().size;
+    let Some(ratio) = aspect_ratio else { return full };
+    let trimmed = glam::vec2(full.y as f32 * ratio, full.x as f32 / ratio).round().as_uvec2();
+    trimmed.clamp(UVec2::ONE, full)
+}
+
+pub(crate) fn placement(world: &World, entity: Entity) -> glam::DAffine3 {
+    world.get::<WorldFromObject>(entity).copied().unwrap_or_default().0
+}
+
+fn middle(world: &mut World) -> DVec3 {
+    world_bounds(world).map_or(DVec3::ZERO, |bounds| bounds.center())
+}
+
+fn lens(world: &mut World, camera: Entity, viewpoint: &Viewpoint) -> Option<Lens> {
+    let aperture_radius = viewpoint.aperture.filter(|&aperture| aperture > 0.0)? / 2.0;
+    let focus_distance = viewpoint.focus_distance.unwrap_or_else(|| {
+        let target = viewpoint.look_at.unwrap_or_else(|| middle(world));
+        let placement = placement(world, camera);
+        let depth = (placement.translation - target).dot(placement.z_axis.normalize_or(DVec3::Z));
+        (depth.abs() as f32).max(aperture_radius)
+    });
+    Some(Lens { aperture_radius, focus_distance })
+}
+
+/// What is drawn; over a sequence, all that it sweeps through, so that the camera can stand still.
+fn subject(scene: &mut Scene) -> Subject {
+    let mut subject = Subject::default();
+    subject.add(&mut scene.world);
+    if let Some(frames) = &scene.settings.frames {
+        let start = *scene.world.resource::<Playback>();
+        let stride = (frames.0.end() - frames.0.start()).div_ceil(MAX_POSES).max(1);
+        for frame in frames.0.clone().rev().step_by(stride as usize) {
+            let time = Some(scene.settings.time_of_frame(frame));
+            scene.world.insert_resource(Playback { time, ..start });
+            update(&mut scene.world);
+            subject.add(&mut scene.world);
+        }
+        scene.world.insert_resource(start);
+    }
+    subject
+}

@@ -1,0 +1,63 @@
+//! Decides when exposure is metered, and to what.
+
+use alhazen_render::{Look, Survey};
+use alhazen_scene::{EnvironmentSource, Exposure, Light, Material, Settings, Shown, ToneMap};
+use bevy_ecs::prelude::*;
+
+/// Where metering puts the picture's highlights: just into the tone map's shoulder.
+const HIGHLIGHT: f32 = 1.0;
+/// Highlights above this are burnt out: they have lost their colour and their shading.
+const BURNT: f32 = 2.0;
+
+/// How a picture's [`Look`] comes about.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Exposer {
+    Fixed(Look),
+    Metered(Meter),
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Meter {
+    tone_map: ToneMap,
+    /// The share of the lit pixels that are darker than the highlights.
+    below_highlights: f32,
+    only_if_burnt: bool,
+    /// The studio's backdrop is no part of the scene, so it keeps its grey.
+    holds_backdrop: bool,
+}
+
+impl Exposer {
+    pub fn new(settings: &Settings, world: &mut World) -> Self {
+        let tone_map = settings.tonemap.unwrap_or_default();
+        let mut lights = world.query::<(&Light, &Shown)>();
+        let has_lamps = lights.iter(world).any(|(light, shown)| shown.0 && light.intensity > 0.0);
+        let glows =
+            world.query::<&Material>().iter(world).any(|m| m.emission().max_element() > 0.0);
+        match settings.exposure {
+            Some(Exposure::Stops(stops)) => Self::Fixed(Look::uniform(tone_map, stops)),
+            None if !has_lamps && !glows => Self::Fixed(Look::uniform(tone_map, 0.0)),
+            _ => Self::Metered(Meter {
+                tone_map,
+                // A surface that glows is meant to look bright, so more may lie above.
+                below_highlights: if glows && !has_lamps { 0.7 } else { 0.95 },
+                only_if_burnt: settings.exposure.is_none(),
+                holds_backdrop: matches!(settings.env, None | Some(EnvironmentSource::Studio)),
+            }),
+        }
+    }
+}
+
+impl Meter {
+    pub fn look(&self, survey: &Survey) -> Look {
+        let highlights = survey.brightness(self.below_highlights);
+        let stops = highlights.filter(|&highlights| !self.only_if_burnt || highlights > BURNT).map(
+            |highlights| {
+                // In tenths of a stop, as it is printed.
+                ((HIGHLIGHT / highlights).log2().clamp(-64.0, 64.0) * 10.0).round() / 10.0
+            },
+        );
+        let exposure = stops.unwrap_or(0.0);
+        let backdrop_exposure = if self.holds_backdrop { 0.0 } else { exposure };
+        Look { tone_map: self.tone_map, exposure, unlit_exposure: 0.0, backdrop_exposure }
+    }
+}

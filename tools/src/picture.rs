@@ -1,0 +1,166 @@
+//! A scene on a device, from its first sample to its files.
+
+use std::ops::ControlFlow;
+use std::path::{Path, PathBuf};
+use std::time::Instant;
+
+use alhazen_gpu::Device;
+use alhazen_render::{Display, FilmView, Look, Motion, Renderer, Survey};
+use alhazen_scene::{Playback, RenderSettings, Settings};
+use glam::{UVec2, Vec3};
+
+use crate::exposure::Exposer;
+use crate::sampling::Limits;
+use crate::{Error, ImageFormat, OutputCheck, Progress, Sampled, Scene, Spent, Stopwatch};
+use crate::{camera, image_file, lighting, write_atomically};
+
+/// A scene that is framed, lit and on a device, with the samples that it has so far.
+pub struct Picture {
+    renderer: Renderer,
+    settings: Settings,
+    files: Vec<PathBuf>,
+    exposer: Exposer,
+    /// Made when first needed: an EXR of so many samples never does.
+    display: Option<Display>,
+    /// When work on this picture began, from which the default minute is counted.
+    started: Instant,
+    last_sampled: Option<Sampled>,
+}
+
+impl Picture {
+    /// Chooses the camera and the environment, uploads the scene and compiles its kernels.
+    pub fn new(device: &Device, mut scene: Scene) -> Result<Self, Error> {
+        scene.settings.check()?;
+        alhazen_scene::update(&mut scene.world);
+        let size = camera::activate(&mut scene)?;
+        lighting::surround(&mut scene)?;
+        let Scene { mut world, settings, files, started, .. } = scene;
+        let default = RenderSettings::default();
+        world.insert_resource(RenderSettings {
+            size,
+            seed: settings.seed.unwrap_or(default.seed),
+            max_bounces: settings.max_bounces.unwrap_or(default.max_bounces),
+            filter: settings.filter.unwrap_or(default.filter),
+        });
+        let exposer = Exposer::new(&settings, &mut world);
+        let motion = if settings.frames.is_some() { Motion::Live } else { Motion::Still };
+        let mut renderer = Renderer::new(device, world, motion)?;
+        renderer.sync()?;
+        Ok(Self { renderer, settings, files, exposer, display: None, started, last_sampled: None })
+    }
+
+    /// Moves the scene to another moment, which restarts the picture if anything in it moves. This
+    /// is quickest where the settings have `frames`.
+    ///
+    /// An exposure that has been metered is kept from here on, so that a sequence does not flicker.
+    pub fn set_time(&mut self, seconds: f64) -> Result<(), Error> {
+        if self.renderer.samples() > 0 {
+            self.exposer = Exposer::Fixed(self.look()?);
+            self.started = Instant::now();
+        }
+        self.renderer.world_mut().resource_mut::<Playback>().time = Some(seconds);
+        Ok(self.renderer.sync()?)
+    }
+
+    /// Takes the samples that the settings ask for, and calls `on_progress` as it goes.
+    pub fn sample(&mut self, mut on_progress: impl FnMut(Progress)) -> Result<Sampled, Error> {
+        self.renderer.sync()?;
+        let limits = Limits::new(&self.settings, self.started.elapsed().as_secs_f64());
+        let (start, mut tracing) = (Instant::now(), Spent::default());
+        // What has not moved since the last frame keeps its samples, and they have had their time.
+        if let Some(sampled) =
+            self.last_sampled.filter(|last| last.samples == self.renderer.samples())
+        {
+            return Ok(Sampled { tracing, ..sampled });
+        }
+        loop {
+            let samples = self.renderer.samples();
+            let noise = limits.wants_noise(samples).then(|| self.noise()).transpose()?;
+            let next = match limits.next(samples, start.elapsed().as_secs_f64(), noise) {
+                ControlFlow::Continue(next) => next,
+                ControlFlow::Break(stop) => {
+                    return Ok(*self.last_sampled.insert(Sampled {
+                        samples,
+                        stop,
+                        noise,
+                        tracing,
+                    }));
+                }
+            };
+            let expected = limits.expected_samples(samples, noise);
+            while self.renderer.samples() < next {
+                let stopwatch = Stopwatch::start();
+                self.renderer.trace(next)?;
+                tracing += stopwatch.elapsed();
+                let seconds = start.elapsed().as_secs_f64();
+                on_progress(limits.progress(self.renderer.progress(), expected, seconds));
+            }
+        }
+    }
+
+    /// Width and height in pixels.
+    pub fn size(&self) -> UVec2 {
+        self.renderer.film().size()
+    }
+
+    /// Linear Rec. 709 radiance, in rows from the top. Exposure does not touch it.
+    pub fn radiance(&self) -> Result<Vec<Vec3>, Error> {
+        Ok(self.renderer.film().radiance()?)
+    }
+
+    /// Exposed and tone mapped 8-bit sRGB with opaque alpha, in rows from the top.
+    pub fn srgb(&mut self) -> Result<Vec<[u8; 4]>, Error> {
+        let look = self.look()?;
+        let (display, film) = self.display()?;
+        Ok(display.develop(film, &look)?)
+    }
+
+    /// The exposure of [`Self::srgb`] in stops, whether it was set or metered.
+    pub fn exposure(&mut self) -> Result<f32, Error> {
+        Ok(self.look()?.exposure)
+    }
+
+    /// Writes a `.png`, `.jpg` or `.exr`, whole or not at all, and never over a file of the scene.
+    pub fn save(&mut self, file: impl AsRef<Path>) -> Result<(), Error> {
+        let (file, size) = (file.as_ref(), self.size());
+        let format = ImageFormat::of(file)?;
+        OutputCheck::new(&self.files).admit(file)?;
+        let encoded = match format {
+            ImageFormat::Exr => image_file::exr(size, &self.radiance()?),
+            ImageFormat::Png => image_file::png(size, &self.srgb()?),
+            ImageFormat::Jpeg => image_file::jpeg(size, &self.srgb()?),
+        };
+        write_atomically(file, &encoded.map_err(|cause| Error::Write { file: file.into(), cause })?)
+    }
+
+    /// The renderer, whose world may be changed between calls to [`Self::sample`].
+    pub fn renderer(&mut self) -> &mut Renderer {
+        &mut self.renderer
+    }
+
+    fn look(&mut self) -> Result<Look, Error> {
+        match self.exposer {
+            Exposer::Fixed(look) => Ok(look),
+            Exposer::Metered(meter) => Ok(meter.look(&self.survey(&Look::default())?)),
+        }
+    }
+
+    fn noise(&mut self) -> Result<f32, Error> {
+        let look = self.look()?;
+        Ok(self.survey(&look)?.noise())
+    }
+
+    fn survey(&mut self, look: &Look) -> Result<Survey, Error> {
+        let (display, film) = self.display()?;
+        Ok(display.survey(film, look)?)
+    }
+
+    /// The display, and what it is to show. Stages between the film and the tone map belong here.
+    fn display(&mut self) -> Result<(&mut Display, FilmView<'_>), Error> {
+        let display = match self.display.take() {
+            Some(display) => display,
+            None => Display::new(self.renderer.device())?,
+        };
+        Ok((self.display.insert(display), self.renderer.film().into()))
+    }
+}

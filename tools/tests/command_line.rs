@@ -1,0 +1,171 @@
+//! The `alhazen` command, run as a user runs it.
+
+use std::fs;
+use std::path::PathBuf;
+use std::process::{Command, Output};
+
+use serde_json::Value;
+use tempfile::TempDir;
+
+/// A triangle that faces -Z and slides along X for a second, under a lamp as Blender exports one.
+const LAMP_SCENE: &str = r#"{
+    "asset": {"version": "2.0"}, "scenes": [{"nodes": [0, 1]}],
+    "extensionsUsed": ["KHR_lights_punctual"],
+    "extensions": {"KHR_lights_punctual": {"lights": [{"type": "point", "intensity": 50000}]}},
+    "nodes": [{"mesh": 0},
+              {"translation": [1, 2, -5], "extensions": {"KHR_lights_punctual": {"light": 0}}}],
+    "meshes": [{"primitives": [{"attributes": {"POSITION": 0}, "material": 0}]}],
+    "materials": [{"name": "Paint", "pbrMetallicRoughness":
+                  {"baseColorFactor": [0.8, 0.2, 0.2, 1], "metallicFactor": 0}}],
+    "animations": [{"name": "Slide", "samplers": [{"input": 1, "output": 2}],
+                    "channels": [{"sampler": 0, "target": {"node": 0, "path": "translation"}}]}],
+    "accessors": [
+        {"bufferView": 0, "componentType": 5126, "count": 3, "type": "VEC3"},
+        {"bufferView": 0, "byteOffset": 36, "componentType": 5126, "count": 2, "type": "SCALAR"},
+        {"bufferView": 0, "byteOffset": 44, "componentType": 5126, "count": 2, "type": "VEC3"}],
+    "bufferViews": [{"buffer": 0, "byteLength": 68}],
+    "buffers": [{"uri": "data.bin", "byteLength": 68}]
+}"#;
+const LAMP_DATA: [f32; 17] = [-1., 0., 0., 0., 2., 0., 1., 0., 0., 0., 1., 0., 0., 0., 1., 0., 0.];
+
+/// A working folder that holds `lamp.gltf`.
+struct Folder(TempDir);
+
+impl Folder {
+    fn new() -> Self {
+        let folder = Self(tempfile::tempdir().unwrap());
+        fs::write(folder.path("lamp.gltf"), LAMP_SCENE).unwrap();
+        fs::write(folder.path("data.bin"), LAMP_DATA.map(f32::to_le_bytes).as_flattened()).unwrap();
+        folder
+    }
+
+    fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    fn read(&self, name: &str) -> Vec<u8> {
+        fs::read(self.path(name)).unwrap()
+    }
+
+    fn command(&self, line: &str) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_alhazen"));
+        command.args(line.split(' ')).current_dir(self.0.path());
+        command
+    }
+
+    fn without_driver(&self, line: &str) -> Output {
+        let absent = self.path("no-driver.json");
+        self.command(line)
+            .env("VK_ICD_FILENAMES", &absent)
+            .env("VK_DRIVER_FILES", absent)
+            .output()
+            .unwrap()
+    }
+
+    /// Returns standard error.
+    fn succeed(&self, line: &str) -> String {
+        let output = self.command(line).output().unwrap();
+        let log = String::from_utf8(output.stderr).unwrap();
+        assert!(output.status.success(), "{line}: {log}");
+        log
+    }
+}
+
+#[test]
+fn a_bright_lamp_is_metered_and_the_backdrop_and_the_exr_are_not() {
+    let folder = Folder::new();
+    let outputs = "-o a.png -o a.jpg -o a.exr --report a.json --profile";
+    let log = folder.succeed(&format!("render lamp.gltf --size 48x32 --spp 4 {outputs}"));
+    assert!(log.contains("Metered an exposure of -"), "{log}");
+    let png = image::open(folder.path("a.png")).unwrap().into_rgb8();
+    let ([red, green, _], [grey, ..]) = (png[(24, 20)].0, png[(0, 0)].0);
+    assert!(red > 200 && green < 170, "the model is {red}, {green}");
+    assert!((80..180).contains(&grey), "the backdrop is {grey}");
+    assert_eq!(image::image_dimensions(folder.path("a.jpg")).unwrap(), (48, 32));
+    let exr = alhazen_import::load_environment_map(&folder.path("a.exr")).unwrap();
+    assert!(exr.texels[20 * 48 + 24].x > 100.0);
+
+    let report: Value = serde_json::from_slice(&folder.read("a.json")).unwrap();
+    assert_eq!(report["spp"], 4);
+    assert!(report["device"].is_string() && report["kernels"][0]["seconds"].is_f64(), "{report}");
+    for clock in ["seconds", "cpu_seconds"] {
+        let [load, render, total] =
+            ["load", "render", "total"].map(|phase| report[clock][phase].as_f64().unwrap());
+        assert!(load + render <= total, "{report}");
+    }
+}
+
+#[test]
+fn a_frame_is_the_picture_of_its_time() {
+    let folder = Folder::new();
+    let common =
+        "render lamp.gltf --size 16x16 --spp 2 --look-from -1,1,-5 --look-at=0,1,0 --exposure -9";
+    folder.succeed(&format!("{common} --frames 0..1 --fps 2"));
+    folder.succeed(&format!("{common} --animation Slide --time 0.5"));
+    let pixels = |name| image::open(folder.path(name)).unwrap().into_bytes();
+    let difference =
+        |a, b| pixels(a).iter().zip(pixels(b)).map(|(a, b)| a.abs_diff(b)).max().unwrap();
+    assert!(difference("lamp.render.0001.png", "lamp.render.png") <= 1);
+    assert!(difference("lamp.render.0000.png", "lamp.render.png") > 50);
+}
+
+#[test]
+fn flags_override_a_scene_file_and_a_clean_picture_stops_early() {
+    let folder = Folder::new();
+    let scene = "[render]\nsize = '8x4'\ntonemap = 'linear'\n[environment]\nsource = 1
+                 [[model]]\nfile = 'lamp.gltf'\nmaterial = { unlit = true }";
+    fs::write(folder.path("room.toml"), scene).unwrap();
+    let log = folder.succeed("render room.toml --env 0.5,0,1");
+    assert!(log.contains("8x4 at 32 spp") && log.contains("until clean"), "{log}");
+    let png = image::open(folder.path("room.render.png")).unwrap().into_rgb8();
+    assert_eq!(png[(0, 0)].0, [188, 0, 255]);
+}
+
+#[test]
+fn info_needs_no_driver() {
+    let folder = Folder::new();
+    let output = folder.without_driver("info lamp.gltf --json --time 1");
+    let lamp: Value = serde_json::from_slice(&output.stdout).unwrap();
+    assert_eq!(lamp["animations"][0]["name"], "Slide");
+    assert_eq!(lamp["materials"][0], "Paint");
+    assert_eq!(lamp["bounds"]["max"][0], 2.0);
+    for scene in alhazen::BUILTIN_SCENES {
+        let output = folder.without_driver(&format!("info {}", scene.name));
+        assert!(output.status.success() && output.stderr.is_empty(), "{output:?}");
+    }
+}
+
+#[test]
+fn devices_marks_the_default() {
+    let output = Folder::new().command("devices").output().unwrap();
+    assert_eq!(String::from_utf8_lossy(&output.stdout).matches("(default)").count(), 1);
+}
+
+/// With no driver, so each fault is found before the render would start.
+#[test]
+fn faults_have_a_status_and_a_message_and_write_nothing() {
+    let folder = Folder::new();
+    fs::write(folder.path("sky.exr"), "an environment").unwrap();
+    for (flags, status, message) in [
+        ("lamp.gltf --size 0x10", 2, "--size is 0x10"),
+        ("lamp.gltf --look-at=0,nan,0", 2, "--look-at is"),
+        ("lamp.gltf -o a.bmp", 2, ".png, .jpg or .exr"),
+        ("lamp.gltf --frames 1..2 -o a.png", 2, "####"),
+        ("absent.glb", 1, "absent.glb is neither a file nor"),
+        ("lamp.gltf --animation Run", 1, "0 = \"Slide\""),
+        ("lamp.gltf -o absent/a.png", 1, "cannot write absent/a.png"),
+        ("lamp.gltf --report data.bin", 1, "the scene reads"),
+        ("lamp.gltf --env sky.exr -o ./sky.exr", 1, "the scene reads"),
+        ("lamp.gltf -o a.png --report ./a.png", 1, "written twice"),
+        ("lamp.gltf", 1, "Vulkan"),
+    ] {
+        let output = folder.without_driver(&format!("render {flags}"));
+        let log = String::from_utf8_lossy(&output.stderr);
+        assert!(
+            output.status.code() == Some(status) && log.contains(message),
+            "{flags}: {output:?}"
+        );
+    }
+    assert_eq!(fs::read_dir(folder.0.path()).unwrap().count(), 3);
+    assert_eq!(folder.read("sky.exr"), b"an environment");
+}
