@@ -67,12 +67,12 @@ pub struct Settings {
     /// Where the camera stands
     #[arg(long, value_name = "X,Y,Z", value_parser = values::parse_triple)]
     #[arg(allow_hyphen_values = true, help_heading = "Camera")]
-    #[serde(alias = "look-from")]
+    #[serde(alias = "look-from", default, deserialize_with = "values::deserialize_triple")]
     pub look_from: Option<DVec3>,
     /// What it looks at (default: the middle of the scene)
     #[arg(long, value_name = "X,Y,Z", value_parser = values::parse_triple)]
     #[arg(allow_hyphen_values = true, help_heading = "Camera")]
-    #[serde(alias = "look-at")]
+    #[serde(alias = "look-at", default, deserialize_with = "values::deserialize_triple")]
     pub look_at: Option<DVec3>,
     /// The vertical field of view (default: the camera's, else 35)
     #[arg(long, value_name = "DEGREES", help_heading = "Camera")]

@@ -169,6 +169,14 @@ impl Spelling {
     }
 }
 
+/// glam's own reader would ignore a fourth number, which a decimal comma makes.
+pub(super) fn deserialize_triple<'de, D: Deserializer<'de>>(
+    deserializer: D,
+) -> Result<Option<DVec3>, D::Error> {
+    let text = Spelling::deserialize(deserializer)?.into_text();
+    parse_triple(&text).map(Some).map_err(de::Error::custom)
+}
+
 macro_rules! deserialize_as_flag {
     ($($value:ty),*) => {$(
         impl<'de> Deserialize<'de> for $value {
