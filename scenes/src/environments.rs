@@ -65,9 +65,9 @@ pub fn studio() -> EnvironmentMap {
 pub fn sky() -> EnvironmentMap {
     /// Four times the real sun's, so that the disc covers enough texels to be round.
     const SUN_RADIUS: f32 = 0.019;
-    const SUN_ILLUMINANCE: Vec3 = vec3(2.75, 2.45, 2.0);
-    const ZENITH: Vec3 = vec3(0.09, 0.21, 0.52);
-    const HORIZON: Vec3 = vec3(0.60, 0.68, 0.78);
+    const SUN_ILLUMINANCE: Vec3 = vec3(2.9, 2.55, 1.95);
+    const ZENITH: Vec3 = vec3(0.08, 0.17, 0.4);
+    const HORIZON: Vec3 = vec3(0.55, 0.63, 0.74);
     const GROUND: Vec3 = vec3(0.23, 0.21, 0.18);
     let sun = direction(-35.0, 42.0);
     paint(1024, |direction| {
