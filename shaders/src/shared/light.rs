@@ -9,8 +9,8 @@ use crate::{ShaderStruct, shader_constants};
 #[repr(C)]
 #[derive(Clone, Copy, Debug, Pod, Zeroable, ShaderStruct)]
 pub struct LightIndex {
-    /// The tree over all lights that are not infinitely far.
-    pub tree: LightTree,
+    /// The first [`LightNode`] of the tree over all lights that are not infinitely far.
+    pub root: u32,
     /// The directional lights are the first so many [`PunctualLight`]s.
     pub directional_count: u32,
     /// Placed parts from this one on have no [`EmissivePart`].
@@ -68,8 +68,8 @@ shader_constants! { EmissiveTriangle {
 pub struct EmitterInstance {
     /// The rows of the transform.
     pub world_from_object: [Vec4; 3],
-    /// The shared tree, in object space.
-    pub tree: LightTree,
+    /// The first [`LightNode`] of the shared tree, which is in object space.
+    pub root: u32,
     /// The placed part.
     pub part: u32,
     /// Fills the last texel.
@@ -87,26 +87,22 @@ pub struct EmissivePart {
     pub instance_trail: u32,
 }
 
-/// A node of a light tree, with the cube that its clusters are quantised in.
+/// A node of a light tree: twelve texels.
 #[repr(C)]
 #[derive(Clone, Copy, Debug, Pod, Zeroable, ShaderStruct)]
-pub struct LightTree {
-    /// The middle of the cube.
-    pub center: Vec3,
-    /// Half its side. A power of two, so that the host and any device decode the same numbers.
-    pub scale: f32,
-    /// The node's first [`LightCluster`].
-    pub first_cluster: u32,
+pub struct LightNode {
+    /// Those that are absent come last, and are all zero.
+    pub children: [LightCluster; 8],
 }
 
-/// One child of a node of a light tree: a light, or a summary of many. All zero if absent.
+/// One child of a [`LightNode`]: a light, or a summary of many.
 #[repr(C)]
 #[derive(Clone, Copy, Debug, Pod, Zeroable, ShaderStruct)]
 pub struct LightCluster {
-    /// The centre of flux, from the node's: three signed 10-bit counts of `CLUSTER_CENTER_STEP`.
-    pub center: u32,
-    /// Four bytes, whose squares count `CLUSTER_SIZE_STEP`: the half sides of a box about the centre
-    /// that holds all the lights, and their RMS distance from it.
+    /// The mean position of the flux. It is not quantised: one remote light would blur all others.
+    pub center: Vec3,
+    /// Four counts of six bits, under the exponent byte of their unit: the half sides of a box about
+    /// the centre that holds all the lights, and their RMS distance from it.
     pub size: u32,
     /// Four bytes. The intensity at an angle θ from an axis is about `peak * (1 - sharpness * (1 -
     /// cos θ))`, and certainly zero where that is negative: the axis (two signed bytes,
@@ -117,15 +113,6 @@ pub struct LightCluster {
 }
 
 shader_constants! { LightCluster {
-    /// A cluster's centre is in steps of this times its node's scale.
-    CLUSTER_CENTER_STEP: f32 = 1.0 / 512.0;
-    /// A cluster's size is in steps of this times its node's scale.
-    CLUSTER_SIZE_STEP: f32 = 1.0 / 32768.0;
-    /// A node's scale is its greatest half side times this, rounded down to a power of two. It is
-    /// a little over 2 so that the sizes of its children always fit their bytes.
-    CLUSTER_SCALE_MARGIN: f32 = 2.0625;
-    /// The least scale, which keeps the nodes of coincident lights from underflowing.
-    CLUSTER_MIN_SCALE: f32 = 1.0 / 1_048_576.0;
     /// The bits of a sharpness are its byte shifted by this, plus `CLUSTER_SHARPNESS_BIAS`.
     CLUSTER_SHARPNESS_SHIFT: u32 = 19;
     /// The bits of 2⁻⁷: sharpness reaches 2⁹, a cone of 3.6°.
@@ -136,7 +123,7 @@ shader_constants! { LightCluster {
     CLUSTER_PEAK_BIAS: u32 = 96 << 23;
     /// The bits of a link that hold the index.
     LINK_INDEX_MASK: u32 = (1 << 30) - 1;
-    /// A link to the first [`LightCluster`] of a node.
+    /// A link to a [`LightNode`].
     LINK_NODE: u32 = 0;
     /// A link to a [`PunctualLight`].
     LINK_PUNCTUAL: u32 = 1 << 30;

@@ -28,7 +28,7 @@ topics! {
     path: View, Wave, Queue, Path, Hit, ShadowRay, PathResult, FilmPixel;
     material: MaterialRecord, AlbedoCell;
     material_texture: ImageRecord, TextureRecord;
-    light: LightIndex, PunctualLight, EmissiveTriangle, EmitterInstance, EmissivePart, LightTree, LightCluster;
+    light: LightIndex, PunctualLight, EmissiveTriangle, EmitterInstance, EmissivePart, LightNode, LightCluster;
     light_environment: EnvironmentLight;
 }
 

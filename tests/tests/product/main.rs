@@ -7,6 +7,7 @@ mod geometry;
 mod glass;
 mod display;
 mod gpu;
+mod lights;
 mod materials;
 mod shader_library;
 mod sampler;

@@ -10,7 +10,7 @@ use glam::{Affine3A, Vec2, Vec3};
 use rayon::prelude::*;
 
 use super::glow::Glow;
-use super::tree::{MOST_SLOT_BITS, Summary, Tree};
+use super::tree::{Summary, Tree};
 
 /// Whether a material gives any light.
 pub(super) fn emits(material: &Material) -> bool {
@@ -83,7 +83,7 @@ impl Emitter {
 
     /// The tree over the triangles in object space, built when it is first asked for.
     pub(super) fn shared_tree(&self) -> Option<&Tree<u32>> {
-        let build = || Tree::build(self.summaries(&Affine3A::IDENTITY).collect(), MOST_SLOT_BITS);
+        let build = || Tree::build(self.summaries(&Affine3A::IDENTITY).collect());
         self.shared_tree.get_or_init(build).as_ref()
     }
 

@@ -6,7 +6,7 @@ use glam::Affine3A;
 
 use super::emitter::Emitter;
 use super::punctual::PunctualLights;
-use super::tree::{MOST_SLOT_BITS, Summary, Tree};
+use super::tree::{Summary, Tree};
 use crate::origin::rows;
 
 /// The most triangles that are copied into the main tree, where they are sampled best. An emitter
@@ -35,14 +35,12 @@ enum Leaf<'a> {
 /// The contents of the tables.
 pub(super) struct Layout {
     pub(super) index: LightIndex,
-    pub(super) clusters: Vec<LightCluster>,
+    pub(super) nodes: Vec<LightNode>,
     pub(super) punctual: Vec<PunctualLight>,
     pub(super) triangles: Vec<EmissiveTriangle>,
     pub(super) instances: Vec<EmitterInstance>,
     pub(super) parts: Vec<EmissivePart>,
     pub(super) trails: Vec<u32>,
-    /// The trees' nodes have `1 << slot_bits` children.
-    pub(super) slot_bits: u32,
     /// Whether any leaf of the main tree is a triangle or an instance.
     pub(super) has_emitters: bool,
     /// Whether the radiance of any triangle varies.
@@ -53,13 +51,12 @@ impl Layout {
     pub(super) fn new(punctual: &PunctualLights, mut emitters: Vec<PlacedEmitter>) -> Self {
         let mut layout = Self {
             index: LightIndex::zeroed(),
-            clusters: Vec::new(),
+            nodes: Vec::new(),
             punctual: punctual.directional.clone(),
             triangles: Vec::new(),
             instances: Vec::new(),
             parts: Vec::new(),
             trails: Vec::new(),
-            slot_bits: MOST_SLOT_BITS,
             has_emitters: false,
             varies: false,
         };
@@ -110,33 +107,30 @@ impl Layout {
         }
 
         layout.has_emitters = leaves.len() > punctual.local.len();
-        if shared_trees.is_empty() {
-            layout.slot_bits = leaves.len().next_power_of_two().ilog2().min(MOST_SLOT_BITS);
-        }
-        if let Some(tree) = Tree::build(leaves, layout.slot_bits) {
-            let mut clusters = std::mem::take(&mut layout.clusters);
-            layout.index.tree = tree
-                .flatten(&mut clusters, |leaf, trail| layout.add_leaf(leaf, trail, &shared_trees));
-            layout.clusters = clusters;
+        if let Some(tree) = Tree::build(leaves) {
+            let mut nodes = std::mem::take(&mut layout.nodes);
+            layout.index.root =
+                tree.flatten(&mut nodes, |leaf, trail| layout.add_leaf(leaf, trail, &shared_trees));
+            layout.nodes = nodes;
         }
         layout.index.directional_count = punctual.directional.len() as u32;
         layout.index.part_count = layout.parts.len() as u32;
         layout
     }
 
-    /// Returns the tree, and where its trails begin.
-    fn add_shared_tree(&mut self, emitter: &Emitter, tree: &Tree<u32>) -> (LightTree, u32) {
+    /// Returns its root, and where its trails begin.
+    fn add_shared_tree(&mut self, emitter: &Emitter, tree: &Tree<u32>) -> (u32, u32) {
         let first_trail = self.allocate_trails(emitter);
-        let tree = tree.flatten(&mut self.clusters, |triangle, trail| {
+        let root = tree.flatten(&mut self.nodes, |triangle, trail| {
             self.trails[(first_trail + triangle) as usize] = trail;
             LINK_TRIANGLE
                 | push(&mut self.triangles, emitter.record(triangle, NONE, &Affine3A::IDENTITY))
         });
-        (tree, first_trail)
+        (root, first_trail)
     }
 
     /// Returns the link to it.
-    fn add_leaf(&mut self, leaf: Leaf, trail: u32, shared_trees: &[(LightTree, u32)]) -> u32 {
+    fn add_leaf(&mut self, leaf: Leaf, trail: u32, shared_trees: &[(u32, u32)]) -> u32 {
         match leaf {
             Leaf::Punctual(light) => LINK_PUNCTUAL | push(&mut self.punctual, *light),
             Leaf::Triangle { emitter, placement: (part, transform), triangle } => {
@@ -146,13 +140,13 @@ impl Layout {
                     | push(&mut self.triangles, emitter.record(triangle, *part, transform))
             }
             Leaf::Instance { shared, placement: &(part, transform) } => {
-                let (tree, first_trail) = shared_trees[shared];
+                let (root, first_trail) = shared_trees[shared];
                 *self.part(part) = EmissivePart { first_trail, instance_trail: trail };
                 let world_from_object = rows(&transform);
                 LINK_INSTANCE
                     | push(
                         &mut self.instances,
-                        EmitterInstance { world_from_object, tree, part, padding: [0; 2] },
+                        EmitterInstance { world_from_object, root, part, padding: [0; 2] },
                     )
             }
         }

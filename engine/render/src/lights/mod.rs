@@ -21,7 +21,7 @@ use self::layout::Layout;
 use self::punctual::PunctualLights;
 use self::sources::Sources;
 use self::tables::LightTables;
-use crate::{Gpu, RenderError};
+use crate::{Gpu, RenderError, run};
 
 /// All that the kernels know of the scene's lights.
 #[derive(Resource, Bindings)]
@@ -50,14 +50,13 @@ pub(crate) fn install(world: &mut World, device: &Device) -> Result<(), RenderEr
 
 /// Follows the world. Returns whether any light changed.
 pub(crate) fn sync(world: &mut World) -> Result<bool, RenderError> {
-    const INSTALLED: &str = "the resources that these systems read are installed first";
-    let environment_changed = world.run_system_cached(update_environment).expect(INSTALLED)?;
-    world.run_system_cached(sources::watch_assets).expect(INSTALLED);
-    world.run_system_cached(sources::watch_lights).expect(INSTALLED);
-    world.run_system_cached(sources::watch_instances).expect(INSTALLED);
+    let environment_changed = run(world, update_environment)?;
+    run(world, sources::watch_assets);
+    run(world, sources::watch_lights);
+    run(world, sources::watch_instances);
     let stale = world.resource::<Sources>().stale;
     if stale {
-        let layout = world.run_system_cached(sources::gather).expect(INSTALLED);
+        let layout = run(world, sources::gather);
         let tables = LightTables::upload(&world.resource::<Gpu>().0, &layout)?;
         world.resource_mut::<Lights>().tables = tables;
         world.resource_mut::<Sources>().stale = false;

@@ -10,7 +10,7 @@ use super::layout::Layout;
 #[derive(Bindings)]
 pub(super) struct LightTables {
     light_index: Buffer<LightIndex>,
-    light_clusters: Buffer<LightCluster>,
+    light_nodes: Buffer<LightNode>,
     punctual_lights: Buffer<PunctualLight>,
     emissive_triangles: Buffer<EmissiveTriangle>,
     emitter_instances: Buffer<EmitterInstance>,
@@ -18,17 +18,20 @@ pub(super) struct LightTables {
     emitter_trails: Buffer<u32>,
     #[bindings(skip)]
     flags: [(&'static str, bool); 7],
+    /// The most children that a node has.
     #[bindings(skip)]
-    slot_bits: u32,
+    tree_width: u32,
 }
 
 impl LightTables {
     pub(super) fn upload(device: &Device, layout: &Layout) -> Result<Self, GpuError> {
         let has_points = layout.punctual.len() > layout.index.directional_count as usize;
         let has_emitters = layout.has_emitters;
+        let children =
+            |node: &LightNode| node.children.iter().filter(|child| child.link != 0).count();
         Ok(Self {
             light_index: Buffer::from_slice(device, "light index", &[layout.index])?,
-            light_clusters: Buffer::from_slice(device, "light clusters", &layout.clusters)?,
+            light_nodes: Buffer::from_slice(device, "light nodes", &layout.nodes)?,
             punctual_lights: Buffer::from_slice(device, "punctual lights", &layout.punctual)?,
             emissive_triangles: Buffer::from_slice(
                 device,
@@ -45,9 +48,9 @@ impl LightTables {
                 ("HAS_EMITTERS", has_emitters),
                 ("HAS_VARYING_EMITTERS", layout.varies),
                 ("HAS_EMITTER_INSTANCES", !layout.instances.is_empty()),
-                ("HAS_DEEP_LIGHT_TREE", layout.clusters.len() > 1 << layout.slot_bits),
+                ("HAS_DEEP_LIGHT_TREE", layout.nodes.len() > 1),
             ],
-            slot_bits: layout.slot_bits,
+            tree_width: layout.nodes.iter().map(children).max().unwrap_or(1) as u32,
         })
     }
 
@@ -55,6 +58,6 @@ impl LightTables {
         for (name, value) in self.flags {
             defines.flag(name, value);
         }
-        defines.number("LIGHT_TREE_SLOT_BITS", self.slot_bits);
+        defines.number("LIGHT_TREE_WIDTH", self.tree_width.next_power_of_two());
     }
 }

@@ -18,7 +18,7 @@ EmissiveTriangle walk_to_triangle(uint link, Receiver receiver, inout LightWalk 
         mat3 linear = mat3(world_from_object);
         Receiver receiver_object = Receiver(inverse(linear) * (receiver.position - world_from_object[3]),
                                             normalize_or(receiver.normal * linear, vec3(0.0)));
-        link = walk_light_tree(placed.tree, receiver_object, walk);
+        link = walk_light_tree(placed.root, receiver_object, walk);
 
         EmissiveTriangle emitter = fetch_EmissiveTriangle(emissive_triangles, walk.pmf > 0.0 ? link_index(link) : 0u);
         [[unroll]] for (int i = 0; i < 3; i++) emitter.corners[i] = world_from_object * vec4(emitter.corners[i], 1.0);
@@ -34,7 +34,7 @@ IncidentLight sample_local_light(Receiver receiver, vec2 u, uint extra_random_bi
     IncidentLight incident = NO_LIGHT;
 #if HAS_LOCAL_LIGHTS
     LightWalk walk = walk_at_random(u.x, extra_random_bits);
-    uint link = walk_light_tree(light_index.tree, receiver, walk);
+    uint link = walk_light_tree(light_index.root, receiver, walk);
     bool punctual = HAS_POINT_LIGHTS != 0 && link_kind(link) == LINK_PUNCTUAL;
 #if HAS_POINT_LIGHTS
     if (walk.pmf > 0.0 && punctual) incident = point_light_incident(link_index(link), walk.pmf, receiver);
@@ -59,7 +59,7 @@ float emitter_pdf_solid(Receiver receiver, SurfacePoint hit) {
     if (trail == NONE) return 0.0;
 
     LightWalk walk = walk_along(part.instance_trail == NONE ? trail : part.instance_trail);
-    uint link = walk_light_tree(light_index.tree, receiver, walk);
+    uint link = walk_light_tree(light_index.root, receiver, walk);
     if (walk.pmf == 0.0) return 0.0;
     walk.trail = trail;
     EmissiveTriangle emitter = walk_to_triangle(link, receiver, walk);

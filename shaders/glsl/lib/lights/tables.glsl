@@ -5,12 +5,12 @@
 #include <shared/EmissivePart.glsl>
 #include <shared/EmissiveTriangle.glsl>
 #include <shared/EmitterInstance.glsl>
-#include <shared/LightCluster.glsl>
 #include <shared/LightIndex.glsl>
+#include <shared/LightNode.glsl>
 #include <shared/PunctualLight.glsl>
 
 layout(scalar) uniform LightIndexBlock { LightIndex light_index; };
-uniform usamplerBuffer light_clusters;
+uniform usamplerBuffer light_nodes;
 uniform usamplerBuffer punctual_lights;
 uniform usamplerBuffer emissive_triangles;
 uniform usamplerBuffer emitter_instances;

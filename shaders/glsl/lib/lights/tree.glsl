@@ -6,8 +6,6 @@
 #include "lib/lights/incident.glsl"
 #include "lib/lights/tables.glsl"
 
-const uint LIGHT_TREE_WIDTH = 1u << LIGHT_TREE_SLOT_BITS;
-
 // Inside a cluster the distance to its centre says little: it counts as at least this many RMS radii.
 const float CLUSTER_NEAREST = 0.7;
 
@@ -29,15 +27,10 @@ LightWalk walk_along(uint trail) { return LightWalk(true, trail, 0.0, 1.0, 0u, 1
 uint link_kind(uint link) { return link & ~LINK_INDEX_MASK; }
 uint link_index(uint link) { return link & LINK_INDEX_MASK; }
 
-vec3 cluster_center(LightCluster cluster, LightTree node) {
-    ivec3 steps = ivec3(uvec3(cluster.center) << uvec3(22u, 12u, 2u)) >> 22;
-    return node.center + vec3(steps) * (node.scale * CLUSTER_CENTER_STEP);
-}
-
 // The half sides of its box, and its RMS radius.
-vec4 cluster_size(LightCluster cluster, LightTree node) {
-    vec4 roots = vec4(ivec4((uvec4(cluster.size) >> uvec4(0u, 8u, 16u, 24u)) & 0xffu));
-    return roots * roots * (node.scale * CLUSTER_SIZE_STEP);
+vec4 cluster_size(LightCluster cluster) {
+    ivec4 counts = ivec4((uvec4(cluster.size) >> uvec4(0u, 6u, 12u, 18u)) & 63u);
+    return vec4(counts) * uintBitsToFloat((cluster.size >> 24) << 23);
 }
 
 vec3 cluster_axis(LightCluster cluster) {
@@ -48,9 +41,9 @@ vec3 cluster_axis(LightCluster cluster) {
 }
 
 // Estimates the illuminance from a cluster. It is zero only if that is certainly zero.
-float cluster_importance(LightCluster cluster, LightTree node, Receiver receiver) {
-    vec3 offset = cluster_center(cluster, node) - receiver.position;
-    vec4 size = cluster_size(cluster, node);
+float cluster_importance(LightCluster cluster, Receiver receiver) {
+    vec3 offset = cluster.center - receiver.position;
+    vec4 size = cluster_size(cluster);
     float inverse_distance = inversesqrt(max(length_squared(offset), square(CLUSTER_NEAREST * size.w)));
 
     // The height over the receiver's horizon, raised where only part of the box is above it.
@@ -79,46 +72,41 @@ void reuse_choice(inout LightWalk walk, float within, float pmf) {
     walk.stretch = spent ? 1.0 : walk.stretch;
 }
 
-// Takes one step, and returns the slot of the child.
-uint choose_cluster(LightTree node, Receiver receiver, inout LightWalk walk) {
+// Takes one step, and returns the link to the child.
+uint choose_child(LightNode node, Receiver receiver, inout LightWalk walk) {
     float importances[LIGHT_TREE_WIDTH];
     float total = 0.0;
     [[unroll]] for (uint slot = 0u; slot < LIGHT_TREE_WIDTH; slot++) {
-        LightCluster cluster = fetch_LightCluster(light_clusters, node.first_cluster + slot);
-        importances[slot] = cluster_importance(cluster, node, receiver);
+        importances[slot] = cluster_importance(node.children[slot], receiver);
         total += importances[slot];
     }
 
     float target = walk.u * total;
-    uint chosen = 0u;
+    uint link = node.children[0].link;
     float importance = importances[0];
     float start = 0.0;
     float before = 0.0;
     [[unroll]] for (uint slot = 1u; slot < LIGHT_TREE_WIDTH; slot++) {
         before += importances[slot - 1u];
-        bool reached = walk.retraces ? slot == walk.trail % LIGHT_TREE_WIDTH : target >= before;
-        chosen = reached ? slot : chosen;
+        // A driver may sum `total` in another order, so the last slots must not be reached by rounding.
+        bool reached = walk.retraces ? slot == (walk.trail & 7u) : target >= before && importances[slot] > 0.0;
+        link = reached ? node.children[slot].link : link;
         importance = reached ? importances[slot] : importance;
         start = reached ? before : start;
     }
 
     float pmf = importance / max(total, LEAST_WEIGHT);
     walk.pmf *= pmf;
-    walk.trail /= LIGHT_TREE_WIDTH;
+    walk.trail >>= 3;
     reuse_choice(walk, (target - start) / max(importance, LEAST_WEIGHT), pmf);
-    return chosen;
+    return link;
 }
 
 // Returns the link to a leaf, unless the walk's pmf has become zero.
-uint walk_light_tree(LightTree node, Receiver receiver, inout LightWalk walk) {
-    uint link;
+uint walk_light_tree(uint root, Receiver receiver, inout LightWalk walk) {
+    uint link = LINK_NODE | root;
     do {
-        uint slot = choose_cluster(node, receiver, walk);
-        LightCluster cluster = fetch_LightCluster(light_clusters, node.first_cluster + slot);
-        link = cluster.link;
-        float half_side = max_component(cluster_size(cluster, node).xyz);
-        float scale = uintBitsToFloat(floatBitsToUint(half_side * CLUSTER_SCALE_MARGIN) & 0x7f800000u);
-        node = LightTree(cluster_center(cluster, node), max(scale, CLUSTER_MIN_SCALE), link);
+        link = choose_child(fetch_LightNode(light_nodes, link_index(link)), receiver, walk);
     } while (HAS_DEEP_LIGHT_TREE != 0 && link_kind(link) == LINK_NODE && walk.pmf > 0.0);
     return link;
 }

@@ -9,62 +9,27 @@ use glam::Vec3;
 use super::Summary;
 use crate::lights::octahedral;
 
-/// The cube that the clusters of a node are quantised in.
-#[derive(Clone, Copy)]
-pub(super) struct Cube {
-    pub(super) center: Vec3,
-    pub(super) scale: f32,
+/// The clusters of one node, without links.
+pub(super) fn clusters(children: &[Summary]) -> Vec<LightCluster> {
+    let lobes: Vec<Lobe> = children.iter().map(Lobe::fit).collect();
+    let greatest_peak = lobes.iter().map(|lobe| lobe.peak).fold(0.0, f64::max);
+    let encode = |(child, lobe): (&Summary, &Lobe)| {
+        let peak = (lobe.peak / greatest_peak) as f32;
+        let peak = tiny_float(peak, CLUSTER_PEAK_SHIFT, CLUSTER_PEAK_BIAS);
+        let emission = u32::from_le_bytes([lobe.axis[0], lobe.axis[1], lobe.sharpness, peak]);
+        LightCluster { center: child.center, size: size(child), emission, link: 0 }
+    };
+    children.iter().zip(&lobes).map(encode).collect()
 }
 
-impl Cube {
-    /// The cube of a root.
-    pub(super) fn around(summary: &Summary) -> Self {
-        Self::new(summary.center, half_sides(summary, summary.center))
-    }
-
-    fn new(center: Vec3, half_sides: Vec3) -> Self {
-        const EXPONENT: u32 = 0x7f80_0000;
-        let scale =
-            f32::from_bits((half_sides.max_element() * CLUSTER_SCALE_MARGIN).to_bits() & EXPONENT);
-        Self { center, scale: scale.max(CLUSTER_MIN_SCALE) }
-    }
-
-    /// The clusters of a node's children, without links, and the cube of each one's own children.
-    pub(super) fn encode(&self, children: &[Summary]) -> Vec<(LightCluster, Self)> {
-        let lobes: Vec<Lobe> = children.iter().map(Lobe::fit).collect();
-        let greatest_peak = lobes.iter().map(|lobe| lobe.peak).fold(0.0, f64::max);
-        let encode_child = |(child, lobe): (&Summary, &Lobe)| {
-            let step = self.scale * CLUSTER_CENTER_STEP;
-            let steps = ((child.center - self.center) / step)
-                .round()
-                .clamp(Vec3::splat(-512.0), Vec3::splat(511.0));
-            let center = self.center + steps * step;
-            let [x, y, z] = steps.to_array().map(|steps| steps as i32 as u32 & 0x3ff);
-
-            let step = self.scale * CLUSTER_SIZE_STEP;
-            let radius = (child.variance + child.center.distance_squared(center)).sqrt();
-            let size = half_sides(child, center).extend(radius);
-            let roots = size.map(|length| ((length / step).sqrt().floor() + 1.0).min(255.0));
-
-            let peak = tiny_float(
-                (lobe.peak / greatest_peak) as f32,
-                CLUSTER_PEAK_SHIFT,
-                CLUSTER_PEAK_BIAS,
-            );
-            let cluster = LightCluster {
-                center: x | y << 10 | z << 20,
-                size: u32::from_le_bytes(roots.to_array().map(|root| root as u8)),
-                emission: u32::from_le_bytes([lobe.axis[0], lobe.axis[1], lobe.sharpness, peak]),
-                link: 0,
-            };
-            (cluster, Self::new(center, (roots * roots * step).truncate()))
-        };
-        children.iter().zip(&lobes).map(encode_child).collect()
-    }
-}
-
-fn half_sides(summary: &Summary, center: Vec3) -> Vec3 {
-    (summary.max - center).max(center - summary.min)
+fn size(summary: &Summary) -> u32 {
+    // Even a point has a radius, so that nothing divides by zero on top of it.
+    const LEAST_RADIUS: f32 = 1e-9;
+    let half_sides = (summary.max - summary.center).max(summary.center - summary.min);
+    let lengths = half_sides.extend(summary.variance.sqrt().max(LEAST_RADIUS));
+    let exponent = ((lengths.max_element() / 63.0).to_bits() >> 23) + 1;
+    let counts = (lengths / f32::from_bits(exponent << 23)).ceil().as_uvec4();
+    counts.x | counts.y << 6 | counts.z << 12 | counts.w << 18 | exponent << 24
 }
 
 /// Rounds down to a byte whose float has the bits `(byte << shift) + bias`.

@@ -4,15 +4,14 @@ mod encode;
 mod split;
 mod summary;
 
-use alhazen_shaders::shared::{LINK_NODE, LightCluster, LightTree};
+use alhazen_shaders::shared::{LINK_NODE, LightCluster, LightNode};
 use bytemuck::Zeroable;
 use rayon::prelude::*;
 
-use self::encode::Cube;
 pub(super) use self::summary::Summary;
 
-/// A node has at most `1 << MOST_SLOT_BITS` children.
-pub(super) const MOST_SLOT_BITS: u32 = 3;
+/// The bits of a trail that name one of the eight children of a [`LightNode`].
+const SLOT_BITS: u32 = 3;
 
 /// A trail is one word, and all ones means none. This bounds the depth.
 const TRAIL_BITS: u32 = 30;
@@ -23,7 +22,6 @@ const LIGHTS_PER_TASK: usize = 2048;
 /// A tree over lights that are known by a `T`.
 pub(super) struct Tree<T> {
     pub(super) summary: Summary,
-    slot_bits: u32,
     root: Node<T>,
 }
 
@@ -52,55 +50,49 @@ impl<'a, T> Group<'a, T> {
 }
 
 impl<T: Copy + Send> Tree<T> {
-    /// `None` without lights. `slot_bits` may be 0 only for a single light.
-    pub(super) fn build(mut lights: Vec<(Summary, T)>, slot_bits: u32) -> Option<Self> {
+    /// `None` without lights.
+    pub(super) fn build(mut lights: Vec<(Summary, T)>) -> Option<Self> {
         let all = (!lights.is_empty()).then(|| Group::new(&mut lights))?;
-        let summary = all.summary;
-        let root = Node::build(all, Cube::around(&summary), slot_bits, TRAIL_BITS);
-        Some(Self { summary, slot_bits, root })
+        Some(Self { summary: all.summary, root: Node::build(all, TRAIL_BITS) })
     }
 
-    /// Appends the nodes to `clusters`. `link` is told each light and its trail, and gives its link.
+    /// Appends the nodes, and returns the root's index. `link` is told each light and its trail, and
+    /// gives the link to it.
     pub(super) fn flatten(
         &self,
-        clusters: &mut Vec<LightCluster>,
+        nodes: &mut Vec<LightNode>,
         mut link: impl FnMut(T, u32) -> u32,
-    ) -> LightTree {
-        let width = 1 << self.slot_bits;
-        let allocate = |clusters: &mut Vec<LightCluster>| {
-            clusters.resize(clusters.len() + width, LightCluster::zeroed());
-            clusters.len() - width
-        };
-        let root = allocate(clusters);
+    ) -> u32 {
+        let root = nodes.len();
+        nodes.push(LightNode::zeroed());
         let mut pending = vec![(&self.root, root, 0, 0)];
-        while let Some((node, first, trail, trail_bits)) = pending.pop() {
+        while let Some((node, index, trail, trail_bits)) = pending.pop() {
             for (slot, (cluster, child)) in node.0.iter().enumerate() {
                 let trail = trail | (slot as u32) << trail_bits;
                 let link = match child {
                     Child::Light(light) => link(*light, trail),
                     Child::Node(node) => {
-                        let first = allocate(clusters);
-                        pending.push((node, first, trail, trail_bits + self.slot_bits));
-                        LINK_NODE | first as u32
+                        pending.push((node, nodes.len(), trail, trail_bits + SLOT_BITS));
+                        nodes.push(LightNode::zeroed());
+                        LINK_NODE | (nodes.len() as u32 - 1)
                     }
                 };
-                clusters[first + slot] = LightCluster { link, ..*cluster };
+                nodes[index].children[slot] = LightCluster { link, ..*cluster };
             }
         }
-        let Cube { center, scale } = Cube::around(&self.summary);
-        LightTree { center, scale, first_cluster: root as u32 }
+        root as u32
     }
 }
 
 impl<T: Copy + Send> Node<T> {
-    fn build(all: Group<T>, cube: Cube, slot_bits: u32, trail_bits: u32) -> Self {
-        let (count, trail_bits) = (all.lights.len(), trail_bits - slot_bits);
+    fn build(all: Group<T>, trail_bits: u32) -> Self {
+        let (count, trail_bits) = (all.lights.len(), trail_bits - SLOT_BITS);
         // Even shares, if an uneven one might not fit in what is left of the trail.
         let must_balance = count > 1 << trail_bits;
         let need =
             |group: &Group<T>| if must_balance { group.lights.len() as f64 } else { group.error() };
         let mut groups = vec![all];
-        while groups.len() < count.min(1 << slot_bits) {
+        while groups.len() < count.min(1 << SLOT_BITS) {
             let divisible = (0..groups.len()).filter(|&index| groups[index].lights.len() > 1);
             let Some(index) =
                 divisible.max_by(|&a, &b| need(&groups[a]).total_cmp(&need(&groups[b])))
@@ -118,12 +110,12 @@ impl<T: Copy + Send> Node<T> {
             groups.splice(index..index, [Group::new(first), Group::new(second)]);
         }
 
-        let clusters = cube.encode(&groups.iter().map(|group| group.summary).collect::<Vec<_>>());
-        let descend =
-            |(group, (cluster, cube)): (Group<T>, (LightCluster, Cube))| match group.lights {
-                [(_, light)] => (cluster, Child::Light(*light)),
-                _ => (cluster, Child::Node(Self::build(group, cube, slot_bits, trail_bits))),
-            };
+        let summaries: Vec<Summary> = groups.iter().map(|group| group.summary).collect();
+        let clusters = encode::clusters(&summaries);
+        let descend = |(group, cluster): (Group<T>, LightCluster)| match group.lights {
+            [(_, light)] => (cluster, Child::Light(*light)),
+            _ => (cluster, Child::Node(Self::build(group, trail_bits))),
+        };
         Self(if count > LIGHTS_PER_TASK {
             groups.into_par_iter().zip(clusters).map(descend).collect()
         } else {
@@ -139,7 +131,7 @@ mod tests {
     use super::*;
 
     fn trails(lights: impl Iterator<Item = Summary>) -> Vec<u32> {
-        let tree = Tree::build(lights.map(|light| (light, ())).collect(), MOST_SLOT_BITS).unwrap();
+        let tree = Tree::build(lights.map(|light| (light, ())).collect()).unwrap();
         let mut trails = Vec::new();
         tree.flatten(&mut Vec::new(), |(), trail| {
             trails.push(trail);
