@@ -118,9 +118,9 @@ shader_constants! { LightCluster {
     /// The bits of 2⁻⁷: sharpness reaches 2⁹, a cone of 3.6°.
     CLUSTER_SHARPNESS_BIAS: u32 = 120 << 23;
     /// The bits of a peak are its byte shifted by this, plus `CLUSTER_PEAK_BIAS`.
-    CLUSTER_PEAK_SHIFT: u32 = 20;
-    /// The bits of 2⁻³¹: peaks reach 1.
-    CLUSTER_PEAK_BIAS: u32 = 96 << 23;
+    CLUSTER_PEAK_SHIFT: u32 = 21;
+    /// The bits of 2⁻⁶³: peaks reach 1, and a lamp can share a node with a point that stands for the sun.
+    CLUSTER_PEAK_BIAS: u32 = 64 << 23;
     /// The bits of a link that hold the index.
     LINK_INDEX_MASK: u32 = (1 << 30) - 1;
     /// A link to a [`LightNode`].

@@ -4,15 +4,12 @@ use std::f32::consts::PI;
 
 use alhazen_render::{Motion, Renderer};
 use alhazen_scene::shapes::Shape;
-use alhazen_scene::{
-    ActiveCamera, Camera, Material, ParentFromObject, PixelFilter, Projection, RenderSettings,
-    new_world,
-};
-use alhazen_tests::device;
+use alhazen_scene::{Material, ParentFromObject};
+use alhazen_tests::stage::{Picture, Stage};
 use bevy_ecs::prelude::*;
 use glam::{DVec3, UVec2, Vec3};
 
-use super::{place, scaled_at};
+use super::scaled_at;
 
 const SAMPLES: u32 = 256;
 
@@ -24,19 +21,16 @@ pub struct Floor {
 impl Floor {
     /// The floor, in the dark. Only direct light is rendered.
     pub fn new() -> Self {
-        let mut world = new_world();
-        let white = Material::lambertian(Vec3::ONE);
-        place(&mut world, Shape::Plane.mesh(), white, &[scaled_at([20.0; 3], [0.0; 3])]);
-        let projection = Projection::Orthographic { half_height: 1e-4 };
-        let camera = world.spawn(Camera { projection, ..Camera::perspective(1.0) }).id();
-        world.insert_resource(ActiveCamera(camera));
-        world.insert_resource(RenderSettings {
-            size: UVec2::splat(8),
-            seed: 1,
-            max_bounces: 1,
-            filter: PixelFilter::Box,
-        });
-        Self { renderer: Renderer::new(&device(), world, Motion::Live).unwrap(), camera }
+        let mut stage = Stage { motion: Motion::Live, ..Stage::default() };
+        stage.add(
+            Shape::Plane.mesh(),
+            Material::lambertian(Vec3::ONE),
+            scaled_at([20.0; 3], [0.0; 3]),
+        );
+        let camera = stage.look_parallel(DVec3::Y, DVec3::ZERO, 1e-4);
+        stage.settings().size = UVec2::splat(8);
+        stage.settings().max_bounces = 1;
+        Self { renderer: stage.renderer(), camera }
     }
 
     pub fn world(&mut self) -> &mut World {
@@ -49,8 +43,7 @@ impl Floor {
         self.world()
             .entity_mut(camera)
             .insert(ParentFromObject::looking_at(from, from + direction.as_dvec3()));
-        self.renderer.render(SAMPLES).unwrap();
-        self.renderer.film().radiance().unwrap()
+        Picture::take(&mut self.renderer, SAMPLES).pixels
     }
 
     /// In lux, as the mean of the colour channels.
