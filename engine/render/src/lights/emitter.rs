@@ -17,7 +17,7 @@ pub(super) fn emits(material: &Material) -> bool {
     material.emission().is_finite() && material.emission().max_element() > 0.0
 }
 
-/// The triangles of one part that give light.
+/// The triangles of one part that give light. Those left out are found by BSDF sampling alone.
 pub(super) struct Emitter {
     part: MeshPart,
     radiance: Vec3,

@@ -153,3 +153,42 @@ pub(super) fn gather(
     });
     Layout::new(&punctual, placed.collect())
 }
+
+#[cfg(test)]
+mod tests {
+    use alhazen_scene::{ParentFromObject, new_world, update};
+    use glam::Vec3;
+
+    use super::*;
+    use crate::run;
+
+    fn is_noticed(world: &mut World) -> bool {
+        update(world);
+        run(world, watch_assets);
+        run(world, watch_lights);
+        run(world, watch_instances);
+        std::mem::take(&mut world.resource_mut::<Sources>().stale)
+    }
+
+    #[test]
+    fn only_what_gives_light_makes_the_tables_stale() {
+        let mut world = new_world();
+        world.init_resource::<Origin>();
+        world.init_resource::<Parts>();
+        world.init_resource::<Sources>();
+        let mesh = world.spawn(Mesh::default()).id();
+        let [paint, glow] = [Material::default(), Material::emitter(Vec3::ONE)]
+            .map(|material| world.spawn(material).id());
+        let [wall, lamp] =
+            [paint, glow].map(|material| world.spawn(MeshInstance::new(mesh, material)).id());
+        assert!(is_noticed(&mut world));
+
+        world.get_mut::<ParentFromObject>(wall).unwrap().0.translation.x = 1.0;
+        world.get_mut::<Material>(paint).unwrap().roughness = 0.5;
+        assert!(!is_noticed(&mut world));
+        world.get_mut::<ParentFromObject>(lamp).unwrap().0.translation.x = 1.0;
+        assert!(is_noticed(&mut world));
+        world.resource_mut::<Origin>().0.x = 100.0;
+        assert!(is_noticed(&mut world));
+    }
+}

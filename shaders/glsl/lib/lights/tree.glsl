@@ -7,7 +7,7 @@
 #include "lib/lights/tables.glsl"
 
 // Inside a cluster the distance to its centre says little: it counts as at least this many RMS radii.
-const float CLUSTER_NEAREST = 0.7;
+const float CLUSTER_NEAREST = 0.8;
 
 // Once `u` has been stretched this much it has few bits left, and no stratification worth keeping.
 const float MOST_STRETCH = 4096.0;

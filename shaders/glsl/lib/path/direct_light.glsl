@@ -1,6 +1,6 @@
 // Next-event estimation: one shadow ray for each bounce, toward the most promising of a few lights.
 //
-// Each kind of light offers a candidate, and one is kept by resampling (Talbot, Cline and Egbert
+// Each kind of light offers candidates, and one is kept by resampling (Talbot, Cline and Egbert
 // 2005). A candidate costs a fraction of a ray, and the choice sees the whole BSDF.
 #ifndef DIRECT_LIGHT_GLSL
 #define DIRECT_LIGHT_GLSL
@@ -13,16 +13,24 @@ const float SHADOW_SHORTFALL = 1.0 / 8192.0;
 
 const uint ENVIRONMENT_CANDIDATES = SAMPLES_ENVIRONMENT;
 const uint DIRECTIONAL_CANDIDATES = HAS_DIRECTIONAL_LIGHTS;
-const uint LOCAL_CANDIDATES = HAS_LOCAL_LIGHTS;
+const uint KINDS_OF_LIGHT = ENVIRONMENT_CANDIDATES + DIRECTIONAL_CANDIDATES + HAS_LOCAL_LIGHTS;
+// A deep tree only guesses, so it is asked more than once where all the light depends on it.
+const uint LOCAL_CANDIDATES = HAS_DEEP_LIGHT_TREE != 0 && KINDS_OF_LIGHT == 1u ? 4u : uint(HAS_LOCAL_LIGHTS);
 const uint CANDIDATES = ENVIRONMENT_CANDIDATES + DIRECTIONAL_CANDIDATES + LOCAL_CANDIDATES;
 
 IncidentLight light_candidate(uint candidate, Receiver receiver, Sampler random) {
-    vec2 u = sample_2d(random, DECIDE_LIGHT + candidate);
+    uint kind = min(candidate, KINDS_OF_LIGHT - 1u);
+    vec2 u = sample_2d(random, DECIDE_LIGHT + kind);
     if (SAMPLES_ENVIRONMENT != 0 && candidate == 0u) return sample_environment(receiver, u);
     if (HAS_LOCAL_LIGHTS == 0 || (HAS_DIRECTIONAL_LIGHTS != 0 && candidate == ENVIRONMENT_CANDIDATES)) {
         return sample_directional_light(receiver, u.x);
     }
-    return sample_local_light(receiver, u, random_bits(random, DECIDE_LIGHT + candidate));
+    // Each local candidate has its own stratum of the tree, and stands for its share of the light.
+    float share = 1.0 / float(max(LOCAL_CANDIDATES, 1u));
+    u.x = min((float(candidate - kind) + u.x) * share, BELOW_ONE);
+    IncidentLight incident = sample_local_light(receiver, u, random_bits(random, DECIDE_LIGHT + candidate));
+    incident.radiance *= share;
+    return incident;
 }
 
 // The candidate that has been kept so far.
@@ -48,7 +56,7 @@ void offer(inout LightChoice choice, IncidentLight light, vec3 scattered, float 
     float share = light.punctual ? 1.0 : mis_weight(light.pdf_solid, scatter_pdf_solid);
     vec3 radiance = scattered * light.radiance * (share / light.pdf_solid);
     // The root keeps rays for a dim lamp in a room whose walls hide a bright sky.
-    float weight = sqrt(mean_component(radiance));
+    float weight = KINDS_OF_LIGHT > 1u ? sqrt(mean_component(radiance)) : mean_component(radiance);
     if (!(weight > 0.0)) return;
     choice.weight_sum += weight;
     float chance = weight / choice.weight_sum;

@@ -21,9 +21,6 @@ use crate::lights::octahedral;
 /// tile plus that of a bin.
 const HORIZON_MARGIN: f32 = 0.3;
 
-/// A tile counts fully from this cosine up. A glossy lobe does not fade as the cosine does.
-const FULL_COSINE: f32 = 0.7;
-
 pub(super) fn build(importance: &Importance) -> Vec<Vec4> {
     let levels = importance.levels;
     let mut patches = patches(importance);
@@ -103,7 +100,5 @@ fn bin_normal(bin: u32) -> Option<Vec3> {
 }
 
 fn facing(normal: Option<Vec3>, direction: Vec3) -> f32 {
-    normal.map_or(1.0, |normal| {
-        normal.dot(direction).clamp(-HORIZON_MARGIN, FULL_COSINE) + HORIZON_MARGIN
-    })
+    normal.map_or(1.0, |normal| (normal.dot(direction) + HORIZON_MARGIN).max(0.0))
 }

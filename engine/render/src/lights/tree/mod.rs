@@ -45,7 +45,7 @@ impl<'a, T> Group<'a, T> {
 
     /// How badly one cluster stands for all these lights.
     fn error(&self) -> f64 {
-        f64::from(self.summary.flux.sqrt()) * f64::from(self.summary.variance.sqrt())
+        f64::from(self.summary.flux) * f64::from(self.summary.variance.sqrt())
     }
 }
 

@@ -61,8 +61,7 @@ pub(super) fn by_likeness<T>(lights: &mut [(Summary, T)], group: &Summary) -> us
 
     let mut bins = [[Moments::default(); BINS]; 6];
     for (light, _) in lights.iter() {
-        // A dim light is the main one for whatever is next to it, so weight grows slower than flux.
-        let (point, weight) = (features(light), f64::from(light.flux.sqrt()));
+        let (point, weight) = (features(light), f64::from(light.flux));
         let moments = Moments { weight, sums: point.map(|feature| weight * feature.as_dvec3()) };
         for (axis, bins) in bins.iter_mut().enumerate() {
             let bin = &mut bins[bin_of(&point, axis)];
