@@ -1,6 +1,8 @@
 //! Why a scene cannot be rendered.
 
 use alhazen_gpu::GpuError;
+use alhazen_shaders::ShaderError;
+use alhazen_shaders::user::ParamError;
 
 /// Why a scene cannot be rendered.
 #[derive(Debug, thiserror::Error)]
@@ -8,6 +10,12 @@ pub enum RenderError {
     /// The device failed, or a kernel did not compile.
     #[error(transparent)]
     Gpu(#[from] GpuError),
+    /// A user's shader is wrong. The message has its file, line and text.
+    #[error(transparent)]
+    Shader(#[from] ShaderError),
+    /// A value does not fit a shader's parameters.
+    #[error(transparent)]
+    Param(#[from] ParamError),
     /// Nothing says where the picture is taken from.
     #[error("the scene has no camera: `ActiveCamera` must name an entity with a `Camera`")]
     NoCamera,

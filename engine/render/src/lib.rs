@@ -12,6 +12,7 @@ mod lights;
 pub mod materials;
 mod origin;
 mod renderer;
+pub mod shading;
 mod view;
 mod wavefront;
 

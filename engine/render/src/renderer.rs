@@ -8,10 +8,11 @@ use glam::UVec2;
 
 use crate::lights::Lights;
 use crate::materials::Materials;
+use crate::shading::Shaders;
 use crate::view::view_of;
 use crate::wavefront::Wavefront;
 use crate::{Film, GeometryStats, Gpu, Motion, Origin, RenderError};
-use crate::{geometry, lights, materials, origin, run};
+use crate::{geometry, lights, materials, origin, run, shading};
 
 /// Renders a world to a [`Film`].
 pub struct Renderer {
@@ -59,13 +60,18 @@ impl Renderer {
         }
         alhazen_scene::update(world);
         run(world, origin::follow_scene);
-        let scene_changed = materials::sync(world)? | geometry::sync(world)? | lights::sync(world)?;
+        let images_changed = materials::sync_images(world)?;
+        let scene_changed = shading::sync(world, images_changed)?
+            | materials::sync(world)?
+            | geometry::sync(world)?
+            | lights::sync(world)?;
         world.clear_trackers();
 
         let view = view_of(world)?;
+        shading::look_through(world, &view)?;
         if from_scratch || scene_changed || self.wavefront.view() != Some(&view) {
             self.film.restart(view.size)?;
-            self.wavefront.restart(view, &defines(world), &tables(world))?;
+            self.wavefront.restart(view, &defines(world), world.resource(), &tables(world))?;
         }
         (self.needs_sync, self.tables_are_whole) = (false, true);
         Ok(())
@@ -74,7 +80,8 @@ impl Renderer {
     /// Takes one short step toward `samples` samples in every pixel, if the film has fewer.
     pub fn trace(&mut self, samples: u32) -> Result<(), RenderError> {
         self.sync()?;
-        Ok(self.wavefront.trace(&mut self.film, samples, &tables(&self.world))?)
+        self.wavefront.trace(&mut self.film, samples, &tables(&self.world))?;
+        Ok(self.world.resource::<Shaders>().report_faults()?)
     }
 
     /// Traces until every pixel has `samples` samples.
@@ -105,6 +112,11 @@ impl Renderer {
     /// The device that renders.
     pub fn device(&self) -> &Device {
         &self.world.resource::<Gpu>().0
+    }
+
+    /// How many of the kernels that trace have been compiled so far.
+    pub fn kernels_compiled(&self) -> usize {
+        self.wavefront.kernels_compiled()
     }
 
     /// The work and the memory that geometry has taken so far.
@@ -140,6 +152,7 @@ fn install_empty_tables(world: &mut World) -> Result<(), RenderError> {
     }
     let device = world.resource::<Gpu>().0.clone();
     materials::install(world, &device)?;
+    shading::install(world, &device)?;
     geometry::install(world, &device)?;
     lights::install(world, &device)
 }
@@ -155,5 +168,10 @@ fn defines(world: &World) -> Defines {
 
 /// The scene as the kernels read it.
 fn tables(world: &World) -> impl Bindings + Sync {
-    (world.resource::<Materials>(), world.resource::<Lights>(), geometry::tables(world))
+    (
+        world.resource::<Materials>(),
+        world.resource::<Lights>(),
+        world.resource::<Shaders>(),
+        geometry::tables(world),
+    )
 }

@@ -20,6 +20,7 @@ mod light_environment;
 mod material;
 mod material_texture;
 mod path;
+mod shading;
 
 topics! {
     dispatch: GroupCounts;
@@ -30,6 +31,7 @@ topics! {
     material_texture: ImageRecord, TextureRecord;
     light: LightIndex, PunctualLight, EmissiveTriangle, EmitterInstance, EmissivePart, LightNode, LightCluster;
     light_environment: EnvironmentLight;
+    shading: ShadingContext;
 }
 
 /// The text of `shared/Name.glsl`.

@@ -40,6 +40,7 @@
 //! whatever comes back: a shader may return NaN.
 
 mod check;
+mod fields;
 mod isolate;
 mod param;
 mod preprocess;
@@ -50,6 +51,7 @@ mod table;
 mod tests;
 mod token;
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -67,6 +69,7 @@ pub struct UserShader {
     stages: Vec<Stage>,
     params: Vec<Param>,
     includes: Vec<PathBuf>,
+    fields: Arc<BTreeMap<Stage, fields::Fields>>,
     /// With [`token::PREFIX`] where the prefix of its names goes.
     code: Arc<str>,
 }
@@ -78,7 +81,8 @@ impl UserShader {
     /// With the user's own file, line and text, if the shader is wrong or defines no stage.
     pub fn compile(name: &str, text: &str, folder: Option<&Path>) -> Result<Self, ShaderError> {
         let (expanded, files) = preprocess::expand(name, text, folder)?;
-        let shader = isolate::isolate(token::split(&expanded, &files.main))
+        let tokens = token::split(&expanded, &files.main);
+        let shader = isolate::isolate(tokens.clone())
             .map_err(|problem| files.error(&problem.to_string()))?;
         if shader.stages.is_empty() {
             let stages = Stage::ALL.map(|stage| format!("\n    {}", stage.signature())).concat();
@@ -88,7 +92,8 @@ impl UserShader {
         }
         let params = check::compile_alone(&shader, &files)?;
         let (stages, code) = (shader.stages, shader.code.into());
-        Ok(Self { name: name.into(), stages, params, includes: files.on_disk(), code })
+        let fields = Arc::new(fields::of_stages(tokens));
+        Ok(Self { name: name.into(), stages, params, includes: files.on_disk(), fields, code })
     }
 
     /// Checks one of the [`builtins`].
@@ -124,6 +129,16 @@ impl UserShader {
             let hint = suggest(name, &names.collect::<Vec<_>>());
             ParamError::Unknown { shader: self.name.clone(), name: name.into(), hint }
         })
+    }
+
+    /// Whether a stage may use a field of this name, such as `time`, of any struct.
+    pub fn names_field(&self, stage: Stage, field: &str) -> bool {
+        self.fields[&stage].names(field)
+    }
+
+    /// Whether a stage may write to a field of this name, such as `emission`, of any struct.
+    pub fn sets_field(&self, stage: Stage, field: &str) -> bool {
+        self.fields[&stage].sets(field)
     }
 
     /// The files that it included: when one changes, compile it again.

@@ -7,13 +7,12 @@ use glam::UVec4;
 
 use super::token::PREFIX;
 use super::{ParamError, Stage, UserShader, Value};
-use crate::shared::ImageRecord;
+use crate::shared::{ImageRecord, SHADER_NUMBER_BITS as SHADER_BITS};
 use crate::{Defines, KernelSource};
 
 /// The shader use of something that has no shader.
 pub const NO_SHADER: u32 = 0;
 
-const SHADER_BITS: u32 = 10;
 const MAX_SHADERS: usize = (1 << SHADER_BITS) - 1;
 const MAX_TEXELS: usize = 1 << (u32::BITS - SHADER_BITS);
 const WORDS_PER_TEXEL: usize = 4;

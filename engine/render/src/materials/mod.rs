@@ -42,6 +42,9 @@ pub struct Materials {
     texture_rows: Rows<TextureRecord>,
     #[bindings(skip)]
     features: FeatureSet,
+    /// Since the materials were last recorded.
+    #[bindings(skip)]
+    images_changed: bool,
 }
 
 /// Adds [`Materials`] to the world.
@@ -56,14 +59,23 @@ pub fn install(world: &mut World, device: &Device) -> Result<(), GpuError> {
         material_rows: Rows::default(),
         texture_rows: Rows::default(),
         features: FeatureSet::default(),
+        images_changed: false,
     });
     Ok(())
+}
+
+/// Uploads the images that changed, and tells whether any did. [`sync`] does this too.
+pub(crate) fn sync_images(world: &mut World) -> Result<bool, GpuError> {
+    let changed = crate::run(world, upload_images)?;
+    world.resource_mut::<Materials>().images_changed |= changed;
+    Ok(changed)
 }
 
 /// Uploads the materials and images that changed, and tells whether any did.
 pub fn sync(world: &mut World) -> Result<bool, GpuError> {
     const VALID: &str = "materials::install comes first";
-    let images_changed = world.run_system_cached(upload_images).expect(VALID)?;
+    sync_images(world)?;
+    let images_changed = std::mem::take(&mut world.resource_mut::<Materials>().images_changed);
     let materials_changed = world.run_system_cached_with(record_materials, images_changed);
     world.resource_mut::<Materials>().upload()?;
     Ok(materials_changed.expect(VALID) || images_changed)

@@ -1,8 +1,10 @@
 //! The wavefront's kernels, specialised to the features that the scene uses.
 
 use alhazen_gpu::{Bindings, Device, Frame, GpuError, Kernel, Threads};
-use alhazen_shaders::{Defines, KernelSource};
+use alhazen_shaders::{Defines, KernelSource, user};
 use rayon::prelude::*;
+
+use crate::shading::Shaders;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Stage {
@@ -31,36 +33,57 @@ const KERNELS: [(Stage, &str, &[&str]); 8] = [
     (Stage::Resolve, "kernels/resolve.comp", &[]),
 ];
 
+impl Stage {
+    /// The stages of users' shaders that its kernel runs.
+    fn user_stages(self) -> &'static [user::Stage] {
+        use user::Stage::{Light, Opacity, Surface};
+        match self {
+            Self::ShadeSurfaces => &[Surface, Light],
+            Self::TraceGlassShadows => &[Opacity, Surface],
+            Self::TraceCamera | Self::TraceBounces | Self::TraceShadows => &[Opacity],
+            _ => &[],
+        }
+    }
+}
+
 #[derive(Default)]
 pub(super) struct Kernels {
-    defines: Defines,
-    of_stage: Vec<(Stage, Kernel)>,
+    of_stage: Vec<(Stage, KernelSource, Kernel)>,
+    /// How many have been compiled so far.
+    pub compiled: usize,
 }
 
 impl Kernels {
-    /// Compiles the kernels for `defines` unless they are those already. Returns whether it did.
+    /// Compiles the kernels whose source differs from the last time. Returns whether any did.
     pub fn specialise(
         &mut self,
         device: &Device,
         defines: &Defines,
+        shaders: &Shaders,
         bindings: &(impl Bindings + Sync),
     ) -> Result<bool, GpuError> {
-        if self.defines == *defines {
-            return Ok(false);
-        }
         let is_set = |flag: &&str| defines.get(flag).is_some_and(|value| value != 0);
-        self.of_stage = KERNELS
+        let mut wanted: Vec<_> = KERNELS
             .into_iter()
             .filter(|(_, _, flags)| flags.is_empty() || flags.iter().any(is_set))
-            .par_bridge()
             .map(|(stage, path, _)| {
-                let kernel = Kernel::new(device, &KernelSource::builtin(path).defines(defines))?;
-                kernel.warm(bindings)?;
-                Ok((stage, kernel))
+                let source = KernelSource::builtin(path).defines(defines);
+                (stage, shaders.splice(source, stage.user_stages()))
             })
-            .collect::<Result<_, GpuError>>()?;
-        self.defines = defines.clone();
-        Ok(true)
+            .collect();
+        self.of_stage.retain(|(_, old, _)| wanted.iter().any(|(_, source)| source == old));
+        wanted.retain(|(_, source)| self.of_stage.iter().all(|(_, old, _)| old != source));
+        let compile = |(stage, source)| {
+            let kernel = Kernel::new(device, &source)?;
+            kernel.warm(bindings)?;
+            Ok((stage, source, kernel))
+        };
+        let new: Vec<_> =
+            wanted.into_iter().par_bridge().map(compile).collect::<Result<_, GpuError>>()?;
+        let count = new.len();
+        self.compiled += count;
+        self.of_stage.extend(new);
+        Ok(count > 0)
     }
 
     /// Records a stage, unless the scene has no work for it.
@@ -71,7 +94,7 @@ impl Kernels {
         bindings: &impl Bindings,
         threads: Threads,
     ) -> Result<(), GpuError> {
-        let kernel = self.of_stage.iter().find(|(candidate, _)| *candidate == stage);
-        kernel.map_or(Ok(()), |(_, kernel)| frame.dispatch(kernel, bindings, threads))
+        let kernel = self.of_stage.iter().find(|(candidate, ..)| *candidate == stage);
+        kernel.map_or(Ok(()), |(.., kernel)| frame.dispatch(kernel, bindings, threads))
     }
 }

@@ -18,6 +18,7 @@ use self::buffers::WaveBuffers;
 use self::kernels::{Kernels, Stage};
 use self::pacing::Pacing;
 use crate::Film;
+use crate::shading::Shaders;
 
 /// After this many segments the host looks whether any path is left.
 const SEGMENTS_PER_SUBMISSION: u32 = 8;
@@ -64,6 +65,10 @@ impl Wavefront {
         self.view.as_ref()
     }
 
+    pub fn kernels_compiled(&self) -> usize {
+        self.kernels.compiled
+    }
+
     /// The mean number of samples that the unfinished pass has added to a pixel.
     pub fn samples_under_way(&self) -> f64 {
         self.pass.zip(self.view).map_or(0.0, |(pass, view)| {
@@ -77,6 +82,7 @@ impl Wavefront {
         &mut self,
         view: View,
         defines: &Defines,
+        shaders: &Shaders,
         scene: &(impl Bindings + Sync),
     ) -> Result<(), GpuError> {
         (self.view, self.pass) = (None, None);
@@ -86,7 +92,7 @@ impl Wavefront {
         }
         self.buffers.view.write(0, &[view])?;
         let bindings = (scene, self.buffers.bindings(Wave::zeroed(), 0));
-        if self.kernels.specialise(&self.device, defines, &bindings)? {
+        if self.kernels.specialise(&self.device, defines, shaders, &bindings)? {
             self.pacing = Pacing::new(self.device.info());
         }
         let mut frame = self.device.record()?;

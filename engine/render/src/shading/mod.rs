@@ -1,0 +1,240 @@
+//! Users' shaders: compiled once each, with their values on the device, for the kernels to run.
+
+mod library;
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+use std::sync::atomic::Ordering;
+
+use alhazen_gpu::{Bindings, Buffer, Device, GpuError};
+use alhazen_scene::{ParamValue, Playback, Shader};
+use alhazen_shaders::KernelSource;
+use alhazen_shaders::shared::{ImageRecord, SHADER_NUMBER_MASK, ShadingContext, View};
+use alhazen_shaders::user::{ShaderTable, Stage, UserShader, Value};
+use bevy_ecs::prelude::*;
+use glam::{UVec4, Vec2};
+
+pub use self::library::compile;
+use self::library::{Compiled, Library};
+use crate::materials::Materials;
+use crate::{Origin, RenderError, run};
+
+/// The shader of every entity that has one, and all that `lib/shading/context.glsl` reads.
+#[derive(Resource, Bindings)]
+pub struct Shaders {
+    shader_params: Buffer<UVec4>,
+    shading_context: Buffer<ShadingContext>,
+    shader_faults: Buffer<u32>,
+    /// The one texel of an image that is not set.
+    #[bindings(skip)]
+    white: Buffer<u32>,
+    #[bindings(skip)]
+    context: ShadingContext,
+    #[bindings(skip)]
+    library: Library,
+    #[bindings(skip)]
+    table: ShaderTable,
+    #[bindings(skip)]
+    uses: BTreeMap<Entity, Use>,
+}
+
+/// One shader with one entity's values.
+struct Use {
+    compiled: Arc<Compiled>,
+    values: Vec<(String, Value)>,
+    number: u32,
+    /// Whether the last sync changed what it computes.
+    changed: bool,
+}
+
+pub(crate) fn install(world: &mut World, device: &Device) -> Result<(), GpuError> {
+    let white = Buffer::from_slice(device, "white image", &[u32::MAX])?;
+    world.insert_resource(Shaders {
+        shader_params: Buffer::new(device, "shader parameters", 0)?,
+        shading_context: Buffer::new(device, "shading context", 1)?,
+        shader_faults: Buffer::new(device, "shader faults", SHADER_NUMBER_MASK as usize + 1)?,
+        table: ShaderTable::new(single_texel(&white)),
+        white,
+        context: ShadingContext::default(),
+        library: Library::default(),
+        uses: BTreeMap::new(),
+    });
+    Ok(())
+}
+
+/// Compiles new sources, and uploads values and the time. Tells whether the film is out of date,
+/// which an imager never makes it.
+pub(crate) fn sync(world: &mut World, images_changed: bool) -> Result<bool, RenderError> {
+    let uses = &mut world.resource_mut::<Shaders>().into_inner().uses;
+    uses.values_mut().for_each(|shader_use| shader_use.changed = false);
+    let lost_one = (run(world, any_edited) || images_changed) && run(world, gather)?;
+    run(world, follow_clock)?;
+    let mut uses = world.resource::<Shaders>().uses.values();
+    let any_changed = uses.any(|used| used.changed && is_traced(&used.compiled.shader));
+    Ok(lost_one || any_changed)
+}
+
+/// Gives shaders the camera that `view` describes.
+pub(crate) fn look_through(world: &mut World, view: &View) -> Result<(), GpuError> {
+    let mut shaders = world.resource_mut::<Shaders>();
+    let raster_center = view.size.as_vec2() / 2.0;
+    let context = ShadingContext {
+        kernel_from_camera: view.world_from_camera,
+        raster_center,
+        raster_scale: raster_center / view.half_extent * Vec2::new(1.0, -1.0),
+        orthographic: view.orthographic,
+        ..shaders.context
+    };
+    shaders.set_context(context)
+}
+
+impl Shaders {
+    /// The number by which kernels run the entity's shader. Any sync may change it, and then
+    /// [`changed`](Self::changed) says so.
+    pub fn use_of(&self, entity: Entity) -> Option<u32> {
+        self.uses.get(&entity).map(|used| used.number)
+    }
+
+    /// The entity's shader, with its stages and parameters.
+    pub fn shader_of(&self, entity: Entity) -> Option<&UserShader> {
+        self.uses.get(&entity).map(|used| &used.compiled.shader)
+    }
+
+    /// Whether the entity has a shader that defines `stage`.
+    pub fn has_stage(&self, entity: Entity, stage: Stage) -> bool {
+        self.shader_of(entity).is_some_and(|shader| shader.stages().contains(&stage))
+    }
+
+    /// Whether the last sync changed the entity's shader: its code, its values, its number, or the
+    /// time if it reads that.
+    pub fn changed(&self, entity: Entity) -> bool {
+        self.uses.get(&entity).is_some_and(|used| used.changed)
+    }
+
+    /// Lets a kernel run these stages; see [`ShaderTable::splice`].
+    pub fn splice(&self, kernel: KernelSource, stages: &[Stage]) -> KernelSource {
+        if stages.is_empty() { kernel } else { self.table.splice(kernel, stages) }
+    }
+
+    /// Warns, once for each, of the shaders for which kernels have called `report_fault`.
+    ///
+    /// # Errors
+    /// If the device fails.
+    pub fn report_faults(&self) -> Result<(), GpuError> {
+        let number = |used: &Use| (used.number & SHADER_NUMBER_MASK) as usize;
+        let Some(last) = self.uses.values().map(number).max() else { return Ok(()) };
+        let faults = self.shader_faults.read(..=last)?;
+        for used in self.uses.values().filter(|used| faults[number(used)] != 0) {
+            if !used.compiled.faulted.swap(true, Ordering::Relaxed) {
+                tracing::warn!(
+                    "{}: the shader gave a value that is NaN, infinite, negative or out of range; \
+                     a harmless one is used in its place",
+                    used.compiled.shader.name()
+                );
+            }
+        }
+        Ok(())
+    }
+
+    /// The names of the shaders that have been reported for a bad value, in order.
+    pub fn faulty(&self) -> Vec<&str> {
+        let all = self.uses.values().map(|used| &used.compiled);
+        let faulty = all.filter(|compiled| compiled.faulted.load(Ordering::Relaxed));
+        let mut names: Vec<_> = faulty.map(|compiled| compiled.shader.name()).collect();
+        names.sort_unstable();
+        names.dedup();
+        names
+    }
+
+    fn set_context(&mut self, context: ShadingContext) -> Result<(), GpuError> {
+        if std::mem::replace(&mut self.context, context) == context {
+            return Ok(());
+        }
+        self.shading_context.write(0, &[context])
+    }
+
+    fn upload(&mut self, table: ShaderTable) -> Result<(), GpuError> {
+        self.shader_params.grow(table.params().len())?;
+        self.shader_params.write(0, table.params())?;
+        self.shader_faults.write(0, &vec![0; self.shader_faults.len()])?;
+        self.table = table;
+        Ok(())
+    }
+}
+
+fn any_edited(changed: Query<(), Changed<Shader>>, mut removed: RemovedComponents<Shader>) -> bool {
+    removed.read().count() > 0 || !changed.is_empty()
+}
+
+/// Builds the table anew. Tells whether the film loses a shader that it was traced with.
+fn gather(
+    all: Query<(Entity, &Shader)>,
+    images: Query<Ref<alhazen_scene::Image>>,
+    materials: Res<Materials>,
+    mut shaders: ResMut<Shaders>,
+) -> Result<bool, RenderError> {
+    shaders.library.forget_stale();
+    let mut ordered = Vec::new();
+    for (entity, shader) in &all {
+        ordered.push((entity, shader, shaders.library.get(&shader.source)?));
+    }
+    // Imagers come last, so that adding one renumbers nothing that is traced.
+    ordered.sort_by_key(|(entity, _, compiled)| (!is_traced(&compiled.shader), entity.index_u32()));
+
+    let mut table = ShaderTable::new(single_texel(&shaders.white));
+    let mut uses = BTreeMap::new();
+    for (entity, shader, compiled) in ordered {
+        let values = values_of(shader, &materials)?;
+        let named = values.iter().map(|(name, value)| (name.as_str(), value.clone()));
+        let number = table.add(&compiled.shader, named)?;
+        let is_as_before = shaders.uses.get(&entity).is_some_and(|old| {
+            (&old.compiled.shader, &old.values, old.number) == (&compiled.shader, &values, number)
+        });
+        let image_changed = shader.params.values().any(|value| {
+            matches!(value, ParamValue::Image(image) if images.get(*image).is_ok_and(|i| i.is_changed()))
+        });
+        let changed = !is_as_before || image_changed;
+        uses.insert(entity, Use { compiled, values, number, changed });
+    }
+    shaders.upload(table)?;
+    let old_uses = std::mem::replace(&mut shaders.uses, uses);
+    let lost_one = old_uses.into_iter().any(|(entity, old)| {
+        is_traced(&old.compiled.shader) && !shaders.shader_of(entity).is_some_and(is_traced)
+    });
+    shaders.library.forget_unused();
+    Ok(lost_one)
+}
+
+fn values_of(shader: &Shader, materials: &Materials) -> Result<Vec<(String, Value)>, RenderError> {
+    let value_of = |name: &str, value: &ParamValue| match value {
+        ParamValue::Bool(on) => Ok(Value::Bool(*on)),
+        ParamValue::Number(number) => Ok(Value::Number(*number)),
+        ParamValue::Vector(components) => Ok(Value::Vector(components.clone())),
+        ParamValue::Image(image) => materials.image(*image).map(Value::Image).ok_or_else(|| {
+            let problem = format!("parameter {name} names entity {image}, which has no `Image`");
+            RenderError::invalid(shader.source.short_name(), problem)
+        }),
+    };
+    shader.params.iter().map(|(name, value)| Ok((name.clone(), value_of(name, value)?))).collect()
+}
+
+fn follow_clock(playback: Res<Playback>, origin: Res<Origin>, mut shaders: ResMut<Shaders>) -> Result<(), GpuError> {
+    let time = playback.time.unwrap_or(0.0) as f32;
+    if time != shaders.context.time {
+        for used in shaders.uses.values_mut() {
+            let shader = &used.compiled.shader;
+            used.changed |= shader.stages().iter().any(|&stage| shader.names_field(stage, "time"));
+        }
+    }
+    let context = ShadingContext { time, origin: origin.0.as_vec3(), ..shaders.context };
+    shaders.set_context(context)
+}
+
+/// Whether the shader acts on the film, and not only on the finished picture.
+fn is_traced(shader: &UserShader) -> bool {
+    shader.stages() != [Stage::Imager]
+}
+
+fn single_texel(texels: &Buffer<u32>) -> ImageRecord {
+    ImageRecord { address: texels.address(), width: 1, height: 1 }
+}
