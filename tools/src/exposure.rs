@@ -6,8 +6,13 @@ use bevy_ecs::prelude::*;
 
 /// Where metering puts the picture's highlights: just into the tone map's shoulder.
 const HIGHLIGHT: f32 = 1.0;
-/// Highlights above this are burnt out: they have lost their colour and their shading.
+/// Above this, a surface has lost its colour and its shading.
 const BURNT: f32 = 2.0;
+/// While this share of the lit pixels is not burnt, the rest may be: a lampshade should glow
+/// without turning its stand black.
+const MOST: f32 = 0.7;
+/// Highlights above this are no glow, but the sign of lights in other units than the studio's.
+const BLINDING: f32 = 64.0;
 
 /// How a picture's [`Look`] comes about.
 #[derive(Clone, Copy, Debug)]
@@ -39,7 +44,7 @@ impl Exposer {
             _ => Self::Metered(Meter {
                 tone_map,
                 // A surface that glows is meant to look bright, so more may lie above.
-                below_highlights: if glows && !has_lamps { 0.7 } else { 0.95 },
+                below_highlights: if glows && !has_lamps { MOST } else { 0.95 },
                 only_if_burnt: settings.exposure.is_none(),
                 holds_backdrop: matches!(settings.env, None | Some(EnvironmentSource::Studio)),
             }),
@@ -49,15 +54,16 @@ impl Exposer {
 
 impl Meter {
     pub fn look(&self, survey: &Survey) -> Look {
-        let highlights = survey.brightness(self.below_highlights);
-        let stops = highlights.filter(|&highlights| !self.only_if_burnt || highlights > BURNT).map(
-            |highlights| {
-                // In tenths of a stop, as it is printed.
-                ((HIGHLIGHT / highlights).log2().clamp(-64.0, 64.0) * 10.0).round() / 10.0
-            },
-        );
-        let exposure = stops.unwrap_or(0.0);
+        let exposure = self.stops(survey).unwrap_or(0.0);
         let backdrop_exposure = if self.holds_backdrop { 0.0 } else { exposure };
         Look { tone_map: self.tone_map, exposure, unlit_exposure: 0.0, backdrop_exposure }
+    }
+
+    fn stops(&self, survey: &Survey) -> Option<f32> {
+        let highlights = survey.brightness(self.below_highlights)?;
+        let is_burnt = survey.brightness(MOST)? > BURNT || highlights > BLINDING;
+        let stops = (HIGHLIGHT / highlights).log2().clamp(-64.0, 64.0);
+        // In tenths of a stop, as it is printed.
+        (is_burnt || !self.only_if_burnt).then(|| (stops * 10.0).round() / 10.0)
     }
 }

@@ -122,7 +122,7 @@ pub(super) fn cloth() -> MeshPart {
     sheet(120, 90, |uv| {
         let sway = 0.07 * noise(uv, ivec2(3, 2));
         let folds = smoothstep(0.1, 1.0, noise(vec2(uv.x, uv.y + sway - 0.25 * uv.x), ivec2(2, 8)));
-        let hem = vec3(noise(uv, ivec2(2, 5)), 0.0, noise(uv, ivec2(4, 2))) * 0.007;
+        let hem = vec3(noise(uv, ivec2(2, 2)), 0.0, noise(uv, ivec2(4, 2))) * 0.007;
         let height = 0.0012 + 0.005 * folds + 0.0006 * noise(uv, ivec2(14, 11));
         vec3(0.34 * (uv.x - 0.5), 0.0, 0.22 * (uv.y - 0.5)) + hem + Vec3::Y * height
     })

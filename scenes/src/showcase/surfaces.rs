@@ -42,7 +42,8 @@ pub(super) fn walnut(world: &mut World) -> Material {
 }
 
 pub(super) fn plaster(world: &mut World) -> Material {
-    let wash = image(256, |uv| vec3(0.32, 0.4, 0.41) * (1.0 + 0.13 * fractal(uv, IVec2::splat(9))));
+    let wash =
+        image(256, |uv| vec3(0.36, 0.44, 0.45) * (1.0 + 0.13 * fractal(uv, IVec2::splat(9))));
     textured(
         world,
         Material::lambertian(Vec3::ONE),

@@ -15,8 +15,10 @@ float dither_levels(ivec2 at) {
     return (noise - 0.5) * 0.98;
 }
 
+// Past its edges the film is mirrored.
 bool has_radiance(ivec2 at, vec3 radiance) {
-    uvec2 inside = uvec2(clamp(at, ivec2(0), ivec2(pass.size) - 1));
+    ivec2 last = ivec2(pass.size) - 1;
+    uvec2 inside = uvec2(max(last - abs(last - abs(at)), 0));
     vec3 difference = abs(film_mean(inside.y * pass.size.x + inside.x).radiance - radiance);
     return max_component(difference) <= 1e-6 * max_component(radiance); // But for rounding
 }
