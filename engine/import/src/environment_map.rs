@@ -62,7 +62,8 @@ fn decode_hdr(bytes: &[u8]) -> Result<EnvironmentMap, Cause> {
     let (width, height) = decoder.dimensions();
     check_size(width.into(), height.into())?;
     let mut texels = bytemuck::zeroed_vec::<Vec3>(width as usize * height as usize);
-    decoder.read_image(bytemuck::cast_slice_mut(&mut texels))?;
+    let decoded = decoder.read_image(bytemuck::cast_slice_mut(&mut texels));
+    decoded.map_err(|cause| format!("it is damaged or cut short ({cause})"))?;
     Ok(EnvironmentMap { width, height, texels: texels.into() })
 }
 
