@@ -8,7 +8,7 @@ use glam::UVec2;
 
 use crate::lights::Lights;
 use crate::materials::Materials;
-use crate::shading::Shaders;
+use crate::shading::{EMITTER_STAGES, Shaders};
 use crate::view::view_of;
 use crate::wavefront::Wavefront;
 use crate::{Film, GeometryStats, Gpu, Motion, Origin, RenderError};
@@ -63,12 +63,12 @@ impl Renderer {
         let images_changed = materials::sync_images(world)?;
         let scene_changed = shading::sync(world, images_changed)?
             | materials::sync(world)?
-            | geometry::sync(world)?
-            | lights::sync(world)?;
-        world.clear_trackers();
-
+            | geometry::sync(world)?;
         let view = view_of(world)?;
         shading::look_through(world, &view)?;
+        let scene_changed = scene_changed | lights::sync(world)?;
+        world.clear_trackers();
+
         if from_scratch || scene_changed || self.wavefront.view() != Some(&view) {
             self.film.restart(view.size)?;
             self.wavefront.restart(view, &defines(world), world.resource(), &tables(world))?;
@@ -136,6 +136,7 @@ impl Renderer {
         self.sync()?;
         let mut defines = defines(&self.world);
         defines.number("SCENE_ROOT", geometry::root(&self.world));
+        let source = self.world.resource::<Shaders>().splice(source, EMITTER_STAGES);
         let kernel = Kernel::new(self.device(), &source.defines(&defines))?;
         let mut frame = self.device().record()?;
         frame.dispatch(&kernel, &(bindings, tables(&self.world)), Threads::Count(threads))?;
@@ -159,15 +160,22 @@ fn install_empty_tables(world: &mut World) -> Result<(), RenderError> {
 
 /// The features that the scene uses, to which the kernels are specialised.
 fn defines(world: &World) -> Defines {
+    let mut defines = surface_defines(world);
+    world.resource::<Lights>().define(&mut defines);
+    world.resource::<Shaders>().define(&mut defines);
+    defines
+}
+
+/// Those that a kernel needs to find the material at a point.
+pub(crate) fn surface_defines(world: &World) -> Defines {
     let mut defines = Defines::default();
     world.resource::<Materials>().define(&mut defines);
-    world.resource::<Lights>().define(&mut defines);
     geometry::define(world, &mut defines);
     defines
 }
 
 /// The scene as the kernels read it.
-fn tables(world: &World) -> impl Bindings + Sync {
+pub(crate) fn tables(world: &World) -> impl Bindings + Sync {
     (
         world.resource::<Materials>(),
         world.resource::<Lights>(),

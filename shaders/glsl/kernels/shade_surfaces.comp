@@ -6,6 +6,7 @@
 #include "lib/path/direct_light.glsl"
 #include "lib/path/solids.glsl"
 #include "lib/path/straight_light.glsl"
+#include "lib/shading/surface.glsl"
 
 uniform usamplerBuffer hits;
 
@@ -110,7 +111,7 @@ bool bounce(inout Path path, Encounter at, Surface m, Bsdf bsdf, Receiver receiv
 
 // Returns whether the path goes on.
 bool shade(inout Path path, Encounter at) {
-    Surface m = material_surface(at.hit.point, at.from_behind);
+    Surface m = shaded_surface(at.hit.point, at.from_behind);
     if (HAS_UNLIT != 0 && (at.hit.flags & MATERIAL_UNLIT) != 0u) {
         add_radiance(path.slot, path.throughput * m.base_color);
         if (wave.segment == 0u) results[path.slot].saw = SAW_UNLIT;
@@ -134,6 +135,7 @@ void main() {
     if (!has_entry(QUEUE_HITS)) return;
     Hit record = fetch_Hit(hits, gl_GlobalInvocationID.x);
     Path path = load_path(record.path);
+    current_sight = sight_of(path);
     Encounter at = meet_surface(path, record);
     if (HAS_SOLIDS != 0) path.throughput *= transmittance_within(path.solids, at.distance);
 

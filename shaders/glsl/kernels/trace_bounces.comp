@@ -7,6 +7,7 @@
 void main() {
     if (!has_entry(QUEUE_RAYS)) return;
     Path path = load_path(gl_GlobalInvocationID.x);
+    current_sight = sight_of(path);
     Visibility visibility = visibility_of(BOUNCE_RAY, path.shell, path_sampler(path.slot));
     Ray ray = Ray(path.origin_world, 0.0, path.direction_world, FAR_AWAY);
     route(gl_GlobalInvocationID.x, closest_hit(view.root, ray, visibility));

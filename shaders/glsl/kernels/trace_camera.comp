@@ -18,6 +18,7 @@ void main() {
     Sampler random = path_sampler(slot);
     vec2 raster = vec2(pixel) + 0.5 + sample_pixel_filter(view.pixel_filter, sample_2d(random, DECIDE_PIXEL));
     Ray ray = camera_ray(view, raster, sample_2d(random, DECIDE_LENS));
+    current_sight = Sight(ray.origin, ray.direction, 0u);
     Visibility visibility = visibility_of(CAMERA_RAY, NONE, random);
     RayHit hit = closest_hit(view.root, ray, visibility);
 

@@ -4,6 +4,7 @@
 #include "lib/path/shadow_ray.glsl"
 #include "lib/path/solids.glsl"
 #include "lib/path/straight_light.glsl"
+#include "lib/shading/surface.glsl"
 
 layout(scalar) readonly buffer GlassShadows { uint glass_shadows[]; };
 
@@ -19,7 +20,7 @@ vec3 pass_surface(inout ShadowRay shadow, HitPoint hit) {
     shadow.solids = crossing.beyond;
     if (!crossing.is_interface) return vec3(1.0);
 
-    Surface m = material_surface(hit.point, from_behind);
+    Surface m = shaded_surface(hit.point, from_behind);
     bool passes = is_punctual(shadow) ? passes_punctual_light(m, is_solid) : passes_all_light(m, is_solid);
     float eta = relative_ior(m.ior, around, is_solid && from_behind);
     float cos_theta = abs(dot(shadow.direction_world, m.normal));
@@ -29,6 +30,7 @@ vec3 pass_surface(inout ShadowRay shadow, HitPoint hit) {
 void main() {
     if (!has_entry(QUEUE_GLASS_SHADOWS)) return;
     ShadowRay shadow = load_shadow_ray(glass_shadows[gl_GlobalInvocationID.x]);
+    current_sight = sight_of(shadow);
     Visibility visibility = visibility_of(BOUNCE_RAY, shadow.shell, shadow_sampler(slot_of(shadow)));
     Ray ray = ray_of(shadow);
     uint surfaces = 0u;

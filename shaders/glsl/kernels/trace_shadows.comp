@@ -8,6 +8,7 @@ layout(scalar) writeonly buffer GlassShadows { uint glass_shadows[]; };
 void main() {
     if (!has_entry(QUEUE_SHADOWS)) return;
     ShadowRay shadow = load_shadow_ray(gl_GlobalInvocationID.x);
+    current_sight = sight_of(shadow);
     Visibility visibility = visibility_of(SHADOW_RAY, shadow.shell, shadow_sampler(slot_of(shadow)));
     visibility.is_punctual = is_punctual(shadow);
     if (any_hit(view.root, ray_of(shadow), visibility)) return;

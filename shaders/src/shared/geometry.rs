@@ -54,8 +54,8 @@ pub struct PlacedPart {
     pub vertex_count: u32,
     /// The number of UV sets.
     pub uv_sets: u32,
-    /// Keeps the size a multiple of 16 bytes.
-    pub padding: u32,
+    /// The material's shader, with its values; 0 if it has none.
+    pub shader_use: u32,
 }
 
 shader_constants! {

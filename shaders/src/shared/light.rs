@@ -33,6 +33,10 @@ pub struct PunctualLight {
     pub intensity: Vec3,
     /// See `cone_scale`.
     pub cone_offset: f32,
+    /// The +X axis of its own space, in which it shines down -Z.
+    pub right_world: Vec3,
+    /// Its shader, with its values; 0 if it has none.
+    pub shader_use: u32,
 }
 
 /// A triangle that emits, in the space of its tree: the world's, or a shared mesh's.
@@ -60,6 +64,8 @@ shader_constants! { EmissiveTriangle {
     EMITTER_MIRRORED: u32 = 2;
     /// The radiance varies over the triangle, so the material has to be asked.
     EMITTER_VARIES: u32 = 4;
+    /// Its shader has to be asked as well.
+    EMITTER_SHADED: u32 = 8;
 }}
 
 /// One placement of an emissive part whose triangles are kept once, in a tree of their own.

@@ -188,6 +188,10 @@ shader_constants! {
     ShadowRay {
         /// The light is punctual, so it shines straight through glass.
         SHADOW_PUNCTUAL: u32 = 1 << 31;
+        /// The low bits, which hold the slot.
+        SHADOW_SLOT_BITS: u32 = 23;
+        /// The bits after them, which count the bounces before the ray if a shader asks for that.
+        SHADOW_DEPTH_BITS: u32 = 6;
     }
 }
 

@@ -10,5 +10,6 @@ mod gpu;
 mod lights;
 mod materials;
 mod shader_library;
+mod shading;
 mod sampler;
 mod transport;

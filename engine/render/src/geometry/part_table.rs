@@ -9,8 +9,9 @@ use glam::{DAffine3, DMat3};
 
 use super::attributes::Attributes;
 use super::parts::{Parts, Placed};
-use crate::materials::{self, Materials};
+use crate::materials::Materials;
 use crate::origin::rows;
+use crate::shading::Reach;
 use crate::{Gpu, Origin, RenderError};
 
 /// With more moved instances than this, one upload of all is quicker than one for each.
@@ -65,7 +66,7 @@ fn given_thickness(mut matrix: DMat3) -> DMat3 {
 #[derive(SystemParam)]
 pub(super) struct Rows<'w, 's> {
     instances: Query<'w, 's, (NameOrEntity, &'static MeshInstance)>,
-    materials: Query<'w, 's, &'static Material>,
+    materials: Query<'w, 's, (&'static Material, Option<&'static Reach>)>,
     material_table: Res<'w, Materials>,
     attributes: Res<'w, Attributes>,
     placements: Placements<'w, 's>,
@@ -86,22 +87,23 @@ impl Rows<'_, '_> {
         for (layout, &entity) in
             self.attributes.layouts(placed.mesh).iter().zip(&*instance.materials)
         {
-            let (material, index) = self
+            let ((material, reach), index) = self
                 .materials
                 .get(entity)
                 .ok()
                 .zip(self.material_table.index(entity))
                 .ok_or_else(|| RenderError::invalid(&name, "its material is gone"))?;
+            let reach = Reach::of(reach);
             rows_out.push(PlacedPart {
                 world_from_object: rows(&transform.as_affine3a()),
                 material: index,
-                flags: flags | materials::flags(material) | bit(PART_COLORED, layout.has_colors),
+                flags: flags | reach.flags(material) | bit(PART_COLORED, layout.has_colors),
                 instance: number,
                 first_triangle: layout.first_triangle,
                 first_vertex: layout.first_vertex,
                 vertex_count: layout.vertex_count,
                 uv_sets: layout.uv_sets,
-                padding: 0,
+                shader_use: reach.shader_use,
             });
         }
         Ok(())
@@ -111,7 +113,7 @@ impl Rows<'_, '_> {
 /// Returns whether anything was written.
 pub(super) fn write(
     moved: Query<Entity, Or<(Changed<WorldFromObject>, Changed<MeshInstance>)>>,
-    shared_edits: Query<(), Or<(Changed<Material>, Changed<Mesh>)>>,
+    shared_edits: Query<(), Or<(Changed<Material>, Changed<Reach>, Changed<Mesh>)>>,
     rows: Rows,
     parts: Res<Parts>,
     gpu: Res<Gpu>,

@@ -4,17 +4,20 @@ use std::sync::OnceLock;
 
 use alhazen_scene::{AlphaMode, Material, MeshPart, TextureSlot};
 use alhazen_shaders::shared::{
-    EMITTER_DOUBLE_SIDED, EMITTER_MIRRORED, EMITTER_VARIES, EmissiveTriangle,
+    EMITTER_DOUBLE_SIDED, EMITTER_MIRRORED, EMITTER_SHADED, EMITTER_VARIES, EmissiveTriangle,
 };
 use glam::{Affine3A, Vec2, Vec3};
 use rayon::prelude::*;
 
 use super::glow::Glow;
 use super::tree::{Summary, Tree};
+use crate::shading::Reach;
 
-/// Whether a material gives any light.
-pub(super) fn emits(material: &Material) -> bool {
-    material.emission().is_finite() && material.emission().max_element() > 0.0
+/// Whether a material may give any light.
+pub(super) fn emits((material, reach): (&Material, Option<&Reach>)) -> bool {
+    let emission = material.emission();
+    (emission.is_finite() && emission.max_element() > 0.0)
+        || Reach::of(reach).decides_emission(material)
 }
 
 /// The triangles of one part that give light. Those left out are found by BSDF sampling alone.
@@ -52,6 +55,23 @@ impl Emitter {
         };
         let lit = part.triangles.par_iter().enumerate().filter_map(estimate).collect();
         Self { part: part.clone(), radiance, flags, lit, shared_tree: OnceLock::new() }
+    }
+
+    /// For a part whose shader decides its light. It gives none until it has its estimates.
+    pub(super) fn shaded(part: &MeshPart, material: &Material) -> Self {
+        let flags = EMITTER_SHADED | if material.double_sided { EMITTER_DOUBLE_SIDED } else { 0 };
+        let (radiance, shared_tree) = (Vec3::ZERO, OnceLock::new());
+        Self { part: part.clone(), radiance, flags, lit: Vec::new(), shared_tree }
+    }
+
+    /// Takes the mean radiance of each triangle.
+    pub(super) fn set_estimates(&mut self, radiances: impl Iterator<Item = f32>) {
+        self.lit = (0..).zip(radiances).filter(|&(_, radiance)| radiance > 0.0).collect();
+    }
+
+    /// Whether the device has to run a shader for the radiance.
+    pub(super) fn is_shaded(&self) -> bool {
+        self.flags & EMITTER_SHADED != 0
     }
 
     /// The number of triangles that give light.

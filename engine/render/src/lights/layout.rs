@@ -45,6 +45,8 @@ pub(super) struct Layout {
     pub(super) has_emitters: bool,
     /// Whether the radiance of any triangle varies.
     pub(super) varies: bool,
+    /// Whether a shader decides that of any.
+    pub(super) is_shaded: bool,
 }
 
 impl Layout {
@@ -59,6 +61,7 @@ impl Layout {
             trails: Vec::new(),
             has_emitters: false,
             varies: false,
+            is_shaded: false,
         };
         let mut leaves: Vec<(Summary, Leaf)> = punctual
             .local
@@ -104,6 +107,7 @@ impl Layout {
                 leaves.extend(instances.filter(|(summary, _)| summary.shines()));
             }
             layout.varies |= emitter.varies();
+            layout.is_shaded |= emitter.is_shaded();
         }
 
         layout.has_emitters = leaves.len() > punctual.local.len();

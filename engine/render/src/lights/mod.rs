@@ -7,6 +7,7 @@ mod glow;
 mod layout;
 mod octahedral;
 mod punctual;
+mod shaded;
 mod sources;
 mod tables;
 mod tree;
@@ -19,6 +20,7 @@ use bevy_ecs::prelude::*;
 use self::environment::EnvironmentTables;
 use self::layout::Layout;
 use self::punctual::PunctualLights;
+use self::shaded::GlowMeter;
 use self::sources::Sources;
 use self::tables::LightTables;
 use crate::{Gpu, RenderError, run};
@@ -45,6 +47,7 @@ pub(crate) fn install(world: &mut World, device: &Device) -> Result<(), RenderEr
     let tables = LightTables::upload(device, &Layout::new(&PunctualLights::default(), Vec::new()))?;
     world.insert_resource(Lights { environment: EnvironmentTables::new(device)?, tables });
     world.insert_resource(Sources::default());
+    world.insert_resource(GlowMeter::default());
     Ok(())
 }
 
@@ -56,7 +59,10 @@ pub(crate) fn sync(world: &mut World) -> Result<bool, RenderError> {
     run(world, sources::watch_instances);
     let stale = world.resource::<Sources>().stale;
     if stale {
-        let layout = run(world, sources::gather);
+        let placements = run(world, sources::place);
+        sources::measure_shaded(world, &placements)?;
+        let layout = world.run_system_cached_with(sources::gather, placements);
+        let layout = layout.expect("the renderer installs every resource that it reads");
         let tables = LightTables::upload(&world.resource::<Gpu>().0, &layout)?;
         world.resource_mut::<Lights>().tables = tables;
         world.resource_mut::<Sources>().stale = false;

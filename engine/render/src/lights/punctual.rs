@@ -2,9 +2,11 @@
 
 use alhazen_scene::{Light, LightKind};
 use alhazen_shaders::shared::PunctualLight;
+use alhazen_shaders::user::NO_SHADER;
 use glam::{Affine3A, Vec3};
 
 use super::tree::Summary;
+use crate::shading::Reach;
 
 /// The punctual lights that give any light.
 #[derive(Default)]
@@ -16,7 +18,7 @@ pub(super) struct PunctualLights {
 
 impl PunctualLights {
     /// Adds a light. The transform's scale does not affect it.
-    pub(super) fn add(&mut self, light: &Light, world_from_light: &Affine3A) {
+    pub(super) fn add(&mut self, light: &Light, reach: &Reach, world_from_light: &Affine3A) {
         let intensity = light.color * light.intensity;
         let position = Vec3::from(world_from_light.translation);
         if !intensity.is_finite() || intensity.min_element() < 0.0 || !position.is_finite() {
@@ -26,6 +28,7 @@ impl PunctualLights {
             return;
         }
         let axis = world_from_light.transform_vector3(Vec3::NEG_Z).normalize_or(Vec3::NEG_Z);
+        let right = world_from_light.transform_vector3(Vec3::X).reject_from_normalized(axis);
         let mut record = PunctualLight {
             position_world: position,
             inverse_range: light.range.filter(|&range| range > 0.0).map_or(0.0, f32::recip),
@@ -33,8 +36,13 @@ impl PunctualLights {
             cone_scale: 0.0,
             intensity,
             cone_offset: 1.0,
+            right_world: right.normalize_or(axis.any_orthonormal_vector()),
+            shader_use: if reach.has_light { reach.shader_use } else { NO_SHADER },
         };
-        let brightness = intensity.element_sum() / 3.0;
+        // A shader may switch on a light that is off.
+        let is_off = intensity == Vec3::ZERO;
+        let brightness =
+            if is_off && reach.has_light { 1.0 } else { intensity.element_sum() / 3.0 };
         let summary = match light.kind {
             LightKind::Directional => {
                 self.directional.extend((brightness > 0.0).then_some(record));

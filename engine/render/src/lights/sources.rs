@@ -1,5 +1,6 @@
 //! Finds the world's lights and emitters, and notices when they change.
 
+use alhazen_gpu::GpuError;
 use alhazen_scene::{
     Image, Light, Material, Mesh, MeshInstance, Shown, TextureSlot, WorldFromObject,
 };
@@ -13,12 +14,14 @@ use super::emitter::{Emitter, emits};
 use super::glow::Glow;
 use super::layout::{Layout, PlacedEmitter};
 use super::punctual::PunctualLights;
+use super::shaded::GlowMeter;
 use crate::Origin;
 use crate::geometry::Parts;
+use crate::shading::Reach;
 
 /// What makes an [`Emitter`].
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-struct EmitterKey {
+pub(super) struct EmitterKey {
     mesh: Entity,
     part: usize,
     material: Entity,
@@ -35,7 +38,13 @@ pub(super) struct Sources {
     pub(super) stale: bool,
 }
 
-type Moved<T> = (With<T>, Or<(Changed<T>, Changed<WorldFromObject>, Changed<Shown>)>);
+/// Each emitter, with the index and the transform of every placed part that shows it.
+type Placements = Vec<(EmitterKey, Vec<(u32, Affine3A)>)>;
+
+type ShadedMaterials<'w, 's> = Query<'w, 's, (&'static Material, Option<&'static Reach>)>;
+
+type Moved<T> =
+    (With<T>, Or<(Changed<T>, Changed<Reach>, Changed<WorldFromObject>, Changed<Shown>)>);
 
 /// The entities whose `T` was added, changed or removed.
 #[derive(SystemParam)]
@@ -55,10 +64,11 @@ pub(super) fn watch_assets(
     mut meshes: Edited<Mesh>,
     mut images: Edited<Image>,
     mut edited_materials: Edited<Material>,
-    materials: Query<&Material>,
+    mut reaches: Edited<Reach>,
+    materials: ShadedMaterials,
     mut sources: ResMut<Sources>,
 ) {
-    let mut edited: EntityHashSet = edited_materials.read().collect();
+    let mut edited: EntityHashSet = edited_materials.read().chain(reaches.read()).collect();
     sources.stale |= materials.iter_many(&edited).flatten().any(emits);
     edited.extend(meshes.read().chain(images.read()));
     let count = sources.emitters.len();
@@ -81,7 +91,7 @@ pub(super) fn watch_lights(
 /// Notices the same of an instance that emits or did, and when its parts are numbered anew.
 pub(super) fn watch_instances(
     moved: Query<(Entity, &MeshInstance), Moved<MeshInstance>>,
-    materials: Query<&Material>,
+    materials: ShadedMaterials,
     parts: Res<Parts>,
     mut sources: ResMut<Sources>,
 ) {
@@ -93,19 +103,13 @@ pub(super) fn watch_instances(
         });
 }
 
-/// Lays out all that gives light.
-pub(super) fn gather(
-    lights: Query<(&Light, &WorldFromObject, &Shown)>,
+/// Finds the parts that emit, and forgets the emitters that are no longer shown.
+pub(super) fn place(
     instances: Query<(Entity, &MeshInstance, &WorldFromObject)>,
-    (meshes, materials, images): (Query<&Mesh>, Query<&Material>, Query<&Image>),
+    materials: ShadedMaterials,
     (parts, origin): (Res<Parts>, Res<Origin>),
     mut sources: ResMut<Sources>,
-) -> Layout {
-    let mut punctual = PunctualLights::default();
-    for (light, world_from_light, _) in lights.iter().filter(|(_, _, shown)| shown.0) {
-        punctual.add(light, &origin.recenter(&world_from_light.0));
-    }
-
+) -> Placements {
     let mut placements = FxHashMap::<EmitterKey, Vec<(u32, Affine3A)>>::default();
     sources.instances.clear();
     for (entity, instance, world_from_object) in &instances {
@@ -122,12 +126,45 @@ pub(super) fn gather(
             }
         }
     }
-    let mut placements: Vec<_> = placements.into_iter().collect();
+    let placements: Vec<_> = placements.into_iter().collect();
     sources.emitters.retain({
         let used: rustc_hash::FxHashSet<EmitterKey> =
             placements.iter().map(|(key, _)| *key).collect();
         move |key, _| used.contains(key)
     });
+    placements
+}
+
+/// Makes the emitters whose shaders decide their light.
+pub(super) fn measure_shaded(world: &mut World, placements: &Placements) -> Result<(), GpuError> {
+    world.resource_scope(|world, mut meter: Mut<GlowMeter>| {
+        for (key, placed) in placements {
+            let part = world.get::<Mesh>(key.mesh).and_then(|mesh| mesh.parts.get(key.part));
+            if let Some((part, material)) = part.zip(world.get::<Material>(key.material))
+                && Reach::of(world.get(key.material)).decides_emission(material)
+                && !world.resource::<Sources>().emitters.contains_key(key)
+            {
+                let emitter = meter.measure(world, part, material, placed)?;
+                let image = material.textures.get(&TextureSlot::Emissive).map(|map| map.image);
+                world.resource_mut::<Sources>().emitters.insert(*key, (emitter, image));
+            }
+        }
+        Ok(())
+    })
+}
+
+/// Lays out all that gives light.
+pub(super) fn gather(
+    In(mut placements): In<Placements>,
+    lights: Query<(&Light, Option<&Reach>, &WorldFromObject, &Shown)>,
+    (meshes, materials, images): (Query<&Mesh>, Query<&Material>, Query<&Image>),
+    origin: Res<Origin>,
+    mut sources: ResMut<Sources>,
+) -> Layout {
+    let mut punctual = PunctualLights::default();
+    for (light, reach, world_from_light, _) in lights.iter().filter(|(.., shown)| shown.0) {
+        punctual.add(light, Reach::of(reach), &origin.recenter(&world_from_light.0));
+    }
 
     // By image, so that one table of brightness at a time serves all emitters that read it.
     let image_of = |key: &EmitterKey| {

@@ -17,7 +17,7 @@ pub(super) struct LightTables {
     emissive_parts: Buffer<EmissivePart>,
     emitter_trails: Buffer<u32>,
     #[bindings(skip)]
-    flags: [(&'static str, bool); 7],
+    flags: [(&'static str, bool); 8],
     /// The most children that a node has.
     #[bindings(skip)]
     tree_width: u32,
@@ -47,6 +47,7 @@ impl LightTables {
                 ("HAS_POINT_LIGHTS", has_points),
                 ("HAS_EMITTERS", has_emitters),
                 ("HAS_VARYING_EMITTERS", layout.varies),
+                ("HAS_SHADED_EMITTERS", layout.is_shaded),
                 ("HAS_EMITTER_INSTANCES", !layout.instances.is_empty()),
                 ("HAS_DEEP_LIGHT_TREE", layout.nodes.len() > 1),
             ],

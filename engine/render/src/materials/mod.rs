@@ -22,6 +22,7 @@ use self::features::FeatureSet;
 use self::images::ImagePages;
 pub use self::record::flags;
 use self::table::Rows;
+use crate::shading::Reach;
 
 /// The device's copy of every material and image.
 #[derive(Resource, Bindings)]
@@ -105,9 +106,12 @@ impl Materials {
         self.features.define(defines);
     }
 
-    fn record(&mut self, entity: Entity, material: &Material, name: Option<&Name>) {
+    fn record(&mut self, entity: Entity, material: &Material, reach: &Reach, name: Option<&Name>) {
         let index = self.indices.take(entity);
-        let mut record = record::material_record(material);
+        let widest = record::material_record(&reach.widen(material));
+        let MaterialRecord { flags, absorption, dispersion, .. } = widest;
+        let mut record =
+            MaterialRecord { flags, absorption, dispersion, ..record::material_record(material) };
         for (&slot, texture) in &material.textures {
             let Some(image) = self.image(texture.image) else {
                 let material = label(entity, name);
@@ -123,6 +127,10 @@ impl Materials {
                 .set(index * SLOT_COUNT + slot, textures::texture_record(texture, image));
         }
         self.features.include_material(&record);
+        self.features.include_material(&widest);
+        if reach.has_opacity {
+            self.features.insert(Feature::Alpha);
+        }
         self.material_rows.set(index, record);
     }
 
@@ -176,7 +184,7 @@ fn upload_images(
 /// Texture records hold their image's address, so they are made again when any image changed.
 fn record_materials(
     In(images_changed): In<bool>,
-    all: Query<(Entity, Ref<Material>, Option<&Name>)>,
+    all: Query<(Entity, Ref<Material>, Option<Ref<Reach>>, Option<&Name>)>,
     mut removed: RemovedComponents<Material>,
     mut materials: ResMut<Materials>,
 ) -> bool {
@@ -184,9 +192,10 @@ fn record_materials(
     for entity in removed.read().filter(|&entity| !all.contains(entity)) {
         materials.indices.release(entity);
     }
-    for (entity, material, name) in &all {
-        if material.is_changed() || (images_changed && !material.textures.is_empty()) {
-            materials.record(entity, &material, name);
+    for (entity, material, reach, name) in &all {
+        let is_edited = material.is_changed() || reach.as_ref().is_some_and(Ref::is_changed);
+        if is_edited || (images_changed && !material.textures.is_empty()) {
+            materials.record(entity, &material, Reach::of(reach.as_deref()), name);
             any_changed = true;
         }
     }

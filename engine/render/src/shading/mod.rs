@@ -1,6 +1,7 @@
 //! Users' shaders: compiled once each, with their values on the device, for the kernels to run.
 
 mod library;
+mod reach;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -8,16 +9,20 @@ use std::sync::atomic::Ordering;
 
 use alhazen_gpu::{Bindings, Buffer, Device, GpuError};
 use alhazen_scene::{ParamValue, Playback, Shader};
-use alhazen_shaders::KernelSource;
 use alhazen_shaders::shared::{ImageRecord, SHADER_NUMBER_MASK, ShadingContext, View};
 use alhazen_shaders::user::{ShaderTable, Stage, UserShader, Value};
+use alhazen_shaders::{Defines, KernelSource};
 use bevy_ecs::prelude::*;
 use glam::{UVec4, Vec2};
 
 pub use self::library::compile;
 use self::library::{Compiled, Library};
+pub(crate) use self::reach::Reach;
 use crate::materials::Materials;
 use crate::{Origin, RenderError, run};
+
+/// The stages that a kernel must run if it samples lights.
+pub(crate) const EMITTER_STAGES: &[Stage] = &[Stage::Opacity, Stage::Surface, Stage::Light];
 
 /// The shader of every entity that has one, and all that `lib/shading/context.glsl` reads.
 #[derive(Resource, Bindings)]
@@ -69,6 +74,7 @@ pub(crate) fn sync(world: &mut World, images_changed: bool) -> Result<bool, Rend
     uses.values_mut().for_each(|shader_use| shader_use.changed = false);
     let lost_one = (run(world, any_edited) || images_changed) && run(world, gather)?;
     run(world, follow_clock)?;
+    run(world, reach::update);
     let mut uses = world.resource::<Shaders>().uses.values();
     let any_changed = uses.any(|used| used.changed && is_traced(&used.compiled.shader));
     Ok(lost_one || any_changed)
@@ -113,7 +119,21 @@ impl Shaders {
 
     /// Lets a kernel run these stages; see [`ShaderTable::splice`].
     pub fn splice(&self, kernel: KernelSource, stages: &[Stage]) -> KernelSource {
-        if stages.is_empty() { kernel } else { self.table.splice(kernel, stages) }
+        if stages.is_empty() {
+            return kernel;
+        }
+        let mut defines = Defines::default();
+        if stages.contains(&Stage::Surface) {
+            reach::define(self.all(), &mut defines);
+            defines.flag("READS_OCCLUSION", self.any_names(&[Stage::Surface], "occlusion"));
+        }
+        self.table.splice(kernel.defines(&defines), stages)
+    }
+
+    /// Sets the flags that concern every kernel.
+    pub(crate) fn define(&self, defines: &mut Defines) {
+        let on_shadow_rays = [Stage::Opacity, Stage::Surface];
+        defines.flag("SHADOWS_HAVE_DEPTH", self.any_names(&on_shadow_rays, "depth"));
     }
 
     /// Warns, once for each, of the shaders for which kernels have called `report_fault`.
@@ -144,6 +164,14 @@ impl Shaders {
         names.sort_unstable();
         names.dedup();
         names
+    }
+
+    fn all(&self) -> impl Iterator<Item = &UserShader> + Clone {
+        self.uses.values().map(|used| &used.compiled.shader)
+    }
+
+    fn any_names(&self, stages: &[Stage], field: &str) -> bool {
+        self.all().any(|shader| stages.iter().any(|&stage| shader.names_field(stage, field)))
     }
 
     fn set_context(&mut self, context: ShadingContext) -> Result<(), GpuError> {
@@ -218,7 +246,11 @@ fn values_of(shader: &Shader, materials: &Materials) -> Result<Vec<(String, Valu
     shader.params.iter().map(|(name, value)| Ok((name.clone(), value_of(name, value)?))).collect()
 }
 
-fn follow_clock(playback: Res<Playback>, origin: Res<Origin>, mut shaders: ResMut<Shaders>) -> Result<(), GpuError> {
+fn follow_clock(
+    playback: Res<Playback>,
+    origin: Res<Origin>,
+    mut shaders: ResMut<Shaders>,
+) -> Result<(), GpuError> {
     let time = playback.time.unwrap_or(0.0) as f32;
     if time != shaders.context.time {
         for used in shaders.uses.values_mut() {

@@ -4,7 +4,7 @@ use alhazen_gpu::{Bindings, Device, Frame, GpuError, Kernel, Threads};
 use alhazen_shaders::{Defines, KernelSource, user};
 use rayon::prelude::*;
 
-use crate::shading::Shaders;
+use crate::shading::{EMITTER_STAGES, Shaders};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Stage {
@@ -36,9 +36,9 @@ const KERNELS: [(Stage, &str, &[&str]); 8] = [
 impl Stage {
     /// The stages of users' shaders that its kernel runs.
     fn user_stages(self) -> &'static [user::Stage] {
-        use user::Stage::{Light, Opacity, Surface};
+        use user::Stage::{Opacity, Surface};
         match self {
-            Self::ShadeSurfaces => &[Surface, Light],
+            Self::ShadeSurfaces => EMITTER_STAGES,
             Self::TraceGlassShadows => &[Opacity, Surface],
             Self::TraceCamera | Self::TraceBounces | Self::TraceShadows => &[Opacity],
             _ => &[],

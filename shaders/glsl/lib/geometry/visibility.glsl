@@ -6,6 +6,7 @@
 #include "lib/geometry/intersect.glsl"
 #include "lib/material/material.glsl"
 #include "lib/sampler.glsl"
+#include "lib/shading/opacity.glsl"
 
 const uint CAMERA_RAY = 0u; // Passes the back of a single-sided surface
 const uint BOUNCE_RAY = 1u; // Meets both sides
@@ -54,7 +55,7 @@ bool stops_ray(RayHit hit, bool wound_backward, inout Visibility v) {
         SurfacePoint point = hit_point(hit).point;
         // One draw for each triangle, since spatial splits let a ray meet a triangle twice.
         float draw = sample_1d(v.random, hash(part, point.triangle));
-        if (material_opacity(point) <= draw) return false;
+        if (shaded_opacity(point, current_sight) <= draw) return false;
     }
 #endif
     if (HAS_TRANSMISSION != 0 && v.kind == SHADOW_RAY && (flags & MATERIAL_TRANSMITS) != 0u) {

@@ -14,6 +14,10 @@ IncidentLight sample_directional_light(Receiver receiver, float u) {
     do {
         PunctualLight source = fetch_PunctualLight(punctual_lights, index);
         float cosine = takes_any_side(receiver) ? 1.0 : -dot(receiver.normal, source.axis_world);
+#if HAS_LIGHT_SHADERS
+        // Only a shader keeps a light that is off in the table, and it may switch it on.
+        if (source.intensity == vec3(0.0)) source.intensity = vec3(1.0);
+#endif
         float weight = mean_component(source.intensity) * max(cosine, 0.0);
         total += weight;
         float share = weight / max(total, LEAST_WEIGHT);
@@ -22,7 +26,7 @@ IncidentLight sample_directional_light(Receiver receiver, float u) {
         chosen = replaces ? index : chosen;
         chosen_weight = replaces ? weight : chosen_weight;
     } while (++index < light_index.directional_count);
-    return directional_light_incident(chosen, chosen_weight / max(total, LEAST_WEIGHT));
+    return directional_light_incident(chosen, chosen_weight / max(total, LEAST_WEIGHT), receiver);
 #else
     return NO_LIGHT;
 #endif

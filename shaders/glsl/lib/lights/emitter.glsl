@@ -4,13 +4,22 @@
 
 #include "lib/lights/incident.glsl"
 #include "lib/lights/tables.glsl"
-#if HAS_VARYING_EMITTERS
+#if HAS_VARYING_EMITTERS || HAS_SHADED_EMITTERS
 #include "lib/geometry/attributes.glsl"
 #include "lib/material/material.glsl"
 #endif
+#if HAS_SHADED_EMITTERS
+#include "lib/shading/emission.glsl"
+#endif
 
 // What the triangle emits at a point. Whatever makes a surface's emission vary belongs here.
-vec3 emitted_radiance(EmissiveTriangle emitter, vec3 weights) {
+vec3 emitted_radiance(EmissiveTriangle emitter, vec3 weights, Receiver receiver, vec3 direction) {
+#if HAS_SHADED_EMITTERS
+    if ((emitter.flags & EMITTER_SHADED) != 0u) {
+        SurfacePoint point = surface_point(emitter.part, emitter.triangle, emitter.corners, weights);
+        return shaded_emission(point, Sight(receiver.position, direction, current_sight.depth + 1u));
+    }
+#endif
 #if HAS_VARYING_EMITTERS
     if ((emitter.flags & EMITTER_VARIES) != 0u) {
         SurfacePoint point = surface_point(emitter.part, emitter.triangle, emitter.corners, weights);
@@ -44,7 +53,8 @@ IncidentLight sample_triangle(EmissiveTriangle emitter, float pmf, Receiver rece
                 + weights.y * (emitter.corners[1] - receiver.position)
                 + weights.z * (emitter.corners[2] - receiver.position);
     float distance = length(offset);
-    return IncidentLight(offset / max(distance, LEAST_WEIGHT), distance, emitted_radiance(emitter, weights),
+    vec3 direction = offset / max(distance, LEAST_WEIGHT);
+    return IncidentLight(direction, distance, emitted_radiance(emitter, weights, receiver, direction),
                          pmf * triangle_pdf_solid(emitter, offset), false);
 }
 

@@ -80,6 +80,9 @@ void cast_shadow_ray(Path path, LightChoice choice, vec3 position, vec3 origin, 
         direction = normalize_or(to_light, direction);
     }
     uint slot_and_flags = path.slot | (choice.light.punctual ? SHADOW_PUNCTUAL : 0u);
+#if SHADOWS_HAVE_DEPTH
+    slot_and_flags |= min(bounces_of(path) + 1u, DEEPEST_SHADOW) << SHADOW_SLOT_BITS;
+#endif
     vec3 radiance = path.throughput * choice.radiance * choice.weight_sum;
     enqueue_shadow_ray(ShadowRay(origin, t_max, direction, slot_and_flags, radiance, path.shell, solids));
 }

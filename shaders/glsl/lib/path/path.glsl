@@ -4,6 +4,7 @@
 
 #include <shared/Path.glsl>
 #include "lib/math.glsl"
+#include "lib/shading/sight.glsl"
 
 uniform usamplerBuffer paths;
 layout(scalar) writeonly buffer NewPaths { Path new_paths[]; };
@@ -13,6 +14,11 @@ const uvec4 NO_SOLIDS = uvec4(NONE);
 uint bounces_of(Path path) { return path.state & PATH_BOUNCES; }
 
 bool has_state(Path path, uint bit) { return (path.state & bit) != 0u; }
+
+// From the last bounce, whatever the path has gone straight through since.
+Sight sight_of(Path path) {
+    return Sight(path.origin_world - path.travelled * path.direction_world, path.direction_world, bounces_of(path));
+}
 
 Path load_path(uint index) {
     Path path = fetch_Path(paths, index);

@@ -10,7 +10,13 @@
 uniform usamplerBuffer shadow_rays;
 layout(scalar) writeonly buffer NewShadowRays { ShadowRay new_shadow_rays[]; };
 
-uint slot_of(ShadowRay shadow) { return shadow.slot_and_flags & ~SHADOW_PUNCTUAL; }
+uint slot_of(ShadowRay shadow) { return shadow.slot_and_flags & ((1u << SHADOW_SLOT_BITS) - 1u); }
+
+const uint DEEPEST_SHADOW = (1u << SHADOW_DEPTH_BITS) - 1u;
+
+Sight sight_of(ShadowRay shadow) {
+    return Sight(shadow.origin_world, shadow.direction_world, shadow.slot_and_flags >> SHADOW_SLOT_BITS & DEEPEST_SHADOW);
+}
 
 bool is_punctual(ShadowRay shadow) { return (shadow.slot_and_flags & SHADOW_PUNCTUAL) != 0u; }
 
