@@ -1,5 +1,7 @@
 //! Chooses the camera, and the size of its picture.
 
+use alhazen_gpu::Device;
+use alhazen_render::shading::displace_ahead;
 use alhazen_scene::{
     ActiveCamera, Camera, Lens, Name, ParentFromObject, Playback, Projection, RenderSettings,
     Viewpoint, WorldFromObject, update, world_bounds,
@@ -16,7 +18,7 @@ const DEFAULT_FOV: f32 = 35.0;
 const MAX_POSES: u32 = 16;
 
 /// Sets the world's [`ActiveCamera`], and returns the size of the picture.
-pub(crate) fn activate(scene: &mut Scene) -> Result<UVec2, Error> {
+pub(crate) fn activate(scene: &mut Scene, device: &Device) -> Result<UVec2, Error> {
     let chosen = match &scene.settings.camera {
         Some(wanted) => Some(scene.choose("camera", wanted, &scene.cameras)?),
         None => scene.cameras.first().copied(),
@@ -39,7 +41,7 @@ pub(crate) fn activate(scene: &mut Scene) -> Result<UVec2, Error> {
                 (Some(from), at) => (from, at.unwrap_or_else(|| middle(&mut scene.world))),
                 (None, at) => {
                     let aspect_ratio = f64::from(size.x) / f64::from(size.y);
-                    let (from, framed) = subject(scene).frame(fov_y.into(), aspect_ratio);
+                    let (from, framed) = subject(scene, device)?.frame(fov_y.into(), aspect_ratio);
                     (from, at.unwrap_or(framed))
                 }
             };
@@ -85,8 +87,9 @@ fn lens(world: &mut World, camera: Entity, viewpoint: &Viewpoint) -> Option<Lens
 }
 
 /// What is drawn; over a sequence, all that it sweeps through, so that the camera can stand still.
-fn subject(scene: &mut Scene) -> Subject {
+fn subject(scene: &mut Scene, device: &Device) -> Result<Subject, Error> {
     let mut subject = Subject::default();
+    displace_ahead(device, &mut scene.world)?;
     subject.add(&mut scene.world);
     if let Some(frames) = &scene.settings.frames {
         let start = *scene.world.resource::<Playback>();
@@ -95,9 +98,10 @@ fn subject(scene: &mut Scene) -> Subject {
             let time = Some(scene.settings.time_of_frame(frame));
             scene.world.insert_resource(Playback { time, ..start });
             update(&mut scene.world);
+            displace_ahead(device, &mut scene.world)?;
             subject.add(&mut scene.world);
         }
         scene.world.insert_resource(start);
     }
-    subject
+    Ok(subject)
 }

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use alhazen_gpu::GpuError;
 use alhazen_import::{EnvironmentError, ImportError, SceneFileError};
 use alhazen_render::RenderError;
-use alhazen_scene::InvalidSetting;
+use alhazen_scene::{Assignment, InvalidSetting};
 
 /// Bad input or a failure of the device. Its message is complete, and says what to do.
 #[derive(Debug, thiserror::Error)]
@@ -19,6 +19,8 @@ pub enum Error {
     NoSuchItem { kind: &'static str, wanted: String, choices: String },
     #[error("a {setting} is chosen for each glTF file: set `{setting}` in a [[model]] of {scene}")]
     OnlyForGltf { setting: &'static str, scene: String },
+    #[error("--set {assignment}: {problem}")]
+    Assignment { assignment: Assignment, problem: String },
     #[error("cannot read {}: {cause}", file.display())]
     Read { file: PathBuf, cause: io::Error },
     #[error("cannot write {}: {cause}", file.display())]

@@ -33,6 +33,10 @@ pub(crate) struct Meter {
 
 impl Exposer {
     pub fn new(settings: &Settings, world: &mut World) -> Self {
+        if let Some(show) = settings.show {
+            let encoding = if show.is_color() { ToneMap::Linear } else { ToneMap::Raw };
+            return Self::Fixed(Look::uniform(encoding, 0.0));
+        }
         let tone_map = settings.tonemap.unwrap_or_default();
         let mut lights = world.query::<(&Light, &Shown)>();
         let has_lamps = lights.iter(world).any(|(light, shown)| shown.0 && light.intensity > 0.0);

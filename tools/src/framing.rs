@@ -1,6 +1,6 @@
 //! Finds a view that shows a model well.
 
-use alhazen_scene::{Bounds, Mesh, MeshInstance, Shown, WorldFromObject};
+use alhazen_scene::{Bounds, Displaced, Mesh, MeshInstance, Shown, WorldFromObject};
 use bevy_ecs::entity::EntityHashMap;
 use bevy_ecs::prelude::*;
 use glam::{DAffine3, DMat3, DVec2, DVec3, dvec2};
@@ -23,10 +23,12 @@ impl Subject {
     /// Adds what the world shows now.
     pub fn add(&mut self, world: &mut World) {
         let mut placements = EntityHashMap::<Vec<DAffine3>>::default();
-        let mut instances = world.query::<(&MeshInstance, &WorldFromObject, &Shown)>();
-        for (instance, world_from_object, _) in instances.iter(world).filter(|(.., shown)| shown.0)
+        let mut instances =
+            world.query::<(&MeshInstance, Option<&Displaced>, &WorldFromObject, &Shown)>();
+        for (instance, displaced, world_from_object, _) in
+            instances.iter(world).filter(|(.., shown)| shown.0)
         {
-            placements.entry(instance.mesh).or_default().push(world_from_object.0);
+            placements.entry(instance.drawn_mesh(displaced)).or_default().push(world_from_object.0);
         }
         let mut meshes: Vec<_> = (placements.iter())
             .filter_map(|(&entity, placements)| {

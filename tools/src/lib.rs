@@ -34,6 +34,7 @@ mod loading;
 mod output;
 mod picture;
 mod sampling;
+mod shader_values;
 mod stopwatch;
 mod summary;
 
@@ -44,7 +45,8 @@ pub use alhazen_render::Renderer;
 /// The components and resources that a [`Scene`]'s world is made of.
 pub use alhazen_scene as world;
 pub use alhazen_scene::{
-    EnvironmentSource, Exposure, FrameRange, NameOrIndex, PixelFilter, Settings, Size, ToneMap,
+    Assignment, EnvironmentSource, Exposure, FrameRange, Integrator, NameOrIndex, PixelFilter,
+    Settings, Show, Size, ToneMap,
 };
 pub use alhazen_scenes::BUILTIN_SCENES;
 pub use error::Error;

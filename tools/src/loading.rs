@@ -9,7 +9,7 @@ use alhazen_scene::{EnvironmentSource, Name, NameOrIndex, Playback, Settings, ne
 use alhazen_scenes::{BUILTIN_SCENES, BuiltinScene};
 use bevy_ecs::prelude::*;
 
-use crate::Error;
+use crate::{Error, shader_values};
 
 /// A scene that has been read, and not yet sent to a device.
 pub struct Scene {
@@ -52,6 +52,7 @@ impl Scene {
         if let Some(EnvironmentSource::File(map)) = &scene.settings.env {
             scene.files.push(map.clone());
         }
+        shader_values::apply(&mut scene)?;
         scene.pose()?;
         Ok(scene)
     }

@@ -32,7 +32,7 @@ impl Picture {
     pub fn new(device: &Device, mut scene: Scene) -> Result<Self, Error> {
         scene.settings.check()?;
         alhazen_scene::update(&mut scene.world);
-        let size = camera::activate(&mut scene)?;
+        let size = camera::activate(&mut scene, device)?;
         lighting::surround(&mut scene)?;
         let Scene { mut world, settings, files, started, .. } = scene;
         let default = RenderSettings::default();
@@ -41,6 +41,8 @@ impl Picture {
             seed: settings.seed.unwrap_or(default.seed),
             max_bounces: settings.max_bounces.unwrap_or(default.max_bounces),
             filter: settings.filter.unwrap_or(default.filter),
+            integrator: settings.integrator.unwrap_or(default.integrator),
+            show: settings.show,
         });
         let exposer = Exposer::new(&settings, &mut world);
         let motion = if settings.frames.is_some() { Motion::Live } else { Motion::Still };

@@ -8,6 +8,7 @@ mod display;
 mod error;
 mod film;
 mod geometry;
+mod integrator;
 mod lights;
 pub mod materials;
 mod origin;

@@ -6,13 +6,14 @@ use bevy_ecs::prelude::*;
 use bevy_ecs::system::SystemIdMarker;
 use glam::UVec2;
 
+use crate::integrator::Mode;
 use crate::lights::Lights;
 use crate::materials::Materials;
 use crate::shading::{EMITTER_STAGES, Shaders};
 use crate::view::view_of;
 use crate::wavefront::Wavefront;
 use crate::{Film, GeometryStats, Gpu, Motion, Origin, RenderError};
-use crate::{geometry, lights, materials, origin, run, shading};
+use crate::{geometry, integrator, lights, materials, origin, run, shading};
 
 /// Renders a world to a [`Film`].
 pub struct Renderer {
@@ -61,12 +62,12 @@ impl Renderer {
         alhazen_scene::update(world);
         run(world, origin::follow_scene);
         let images_changed = materials::sync_images(world)?;
-        let scene_changed = shading::sync(world, images_changed)?
-            | materials::sync(world)?
-            | geometry::sync(world)?;
+        let shaders_changed = shading::sync(world, images_changed)?;
+        shading::displace::sync(world)?;
+        let scene_changed = shaders_changed | materials::sync(world)? | geometry::sync(world)?;
         let view = view_of(world)?;
         shading::look_through(world, &view)?;
-        let scene_changed = scene_changed | lights::sync(world)?;
+        let scene_changed = scene_changed | lights::sync(world)? | integrator::sync(world, &view)?;
         world.clear_trackers();
 
         if from_scratch || scene_changed || self.wavefront.view() != Some(&view) {
@@ -154,6 +155,7 @@ fn install_empty_tables(world: &mut World) -> Result<(), RenderError> {
     let device = world.resource::<Gpu>().0.clone();
     materials::install(world, &device)?;
     shading::install(world, &device)?;
+    integrator::install(world, &device)?;
     geometry::install(world, &device)?;
     lights::install(world, &device)
 }
@@ -163,6 +165,7 @@ fn defines(world: &World) -> Defines {
     let mut defines = surface_defines(world);
     world.resource::<Lights>().define(&mut defines);
     world.resource::<Shaders>().define(&mut defines);
+    world.resource::<Mode>().define(&mut defines);
     defines
 }
 
@@ -180,6 +183,7 @@ pub(crate) fn tables(world: &World) -> impl Bindings + Sync {
         world.resource::<Materials>(),
         world.resource::<Lights>(),
         world.resource::<Shaders>(),
+        world.resource::<Mode>(),
         geometry::tables(world),
     )
 }

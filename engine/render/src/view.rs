@@ -1,7 +1,7 @@
 //! Gathers the camera and the settings into the kernels' [`View`].
 
 use alhazen_scene::{
-    ActiveCamera, Camera, ParentFromObject, PixelFilter, Projection, RenderSettings,
+    ActiveCamera, Camera, Integrator, ParentFromObject, PixelFilter, Projection, RenderSettings,
     WorldFromObject,
 };
 use alhazen_shaders::shared::{
@@ -40,6 +40,11 @@ pub(crate) fn view_of(world: &World) -> Result<View, RenderError> {
         Projection::Perspective { fov_y } => ((fov_y / 2.0).tan(), false),
         Projection::Orthographic { half_height } => (half_height, true),
     };
+    let most_bounces = match (settings.show, settings.integrator) {
+        (Some(_), _) => 0,
+        (None, Integrator::Classic) => 1,
+        (None, Integrator::Path) => PATH_BOUNCES - 1,
+    };
     let tiles = size.map(|side| side.div_ceil(TILE_SIDE));
     let tile_count = tiles.element_product();
     Ok(View {
@@ -57,7 +62,7 @@ pub(crate) fn view_of(world: &World) -> Result<View, RenderError> {
             PixelFilter::BlackmanHarris => FILTER_BLACKMAN_HARRIS,
         },
         seed: settings.seed as u32 ^ ((settings.seed >> 32) as u32).wrapping_mul(0x9e37_79b9),
-        max_bounces: settings.max_bounces.min(PATH_BOUNCES - 1),
+        max_bounces: settings.max_bounces.min(most_bounces),
         root: geometry::root(world),
         tiles_across: tiles.x,
         tile_count,

@@ -5,7 +5,7 @@ use bevy_ecs::prelude::*;
 use glam::{BVec3, DAffine3, DMat3, DVec3, Vec3};
 use rayon::prelude::*;
 
-use crate::{Mesh, MeshInstance, MeshPart, Shown, WorldFromObject};
+use crate::{Displaced, Mesh, MeshInstance, MeshPart, Shown, WorldFromObject};
 
 /// Up to this many placed vertices, [`world_bounds`] transforms each instead of its mesh's box,
 /// which a rotation loosens.
@@ -78,11 +78,12 @@ impl Mesh {
 /// The bounds of all instances that are shown, as of the last [`update`](crate::update).
 pub fn world_bounds(world: &mut World) -> Option<Bounds> {
     let mut placements = EntityHashMap::<Vec<&DAffine3>>::default();
-    let mut instances = world.query::<(&MeshInstance, &WorldFromObject, &Shown)>();
-    for (instance, WorldFromObject(placement), shown) in instances.iter(world) {
+    let mut instances =
+        world.query::<(&MeshInstance, Option<&Displaced>, &WorldFromObject, &Shown)>();
+    for (instance, displaced, WorldFromObject(placement), shown) in instances.iter(world) {
         // Animations hide a thing by scaling it to nothing.
         if shown.0 && placement.matrix3 != DMat3::ZERO {
-            placements.entry(instance.mesh).or_default().push(placement);
+            placements.entry(instance.drawn_mesh(displaced)).or_default().push(placement);
         }
     }
     let placed: Vec<(&Mesh, Vec<&DAffine3>)> = (placements.into_iter())

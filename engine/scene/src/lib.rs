@@ -34,12 +34,12 @@ pub use environment::{Environment, EnvironmentMap};
 pub use light::{Light, LightKind};
 pub use material::{AlphaMode, Material, TextureSlot, Workflow};
 pub use mesh::{Deforming, Mesh, MeshInstance, MeshPart};
-pub use render_settings::{PixelFilter, RenderSettings};
+pub use render_settings::{Integrator, PixelFilter, RenderSettings, Show};
 pub use settings::{
-    EnvironmentSource, Exposure, FrameRange, InvalidSetting, MAX_SAMPLES, NameOrIndex, Settings,
-    Size, ToneMap, Viewpoint,
+    Assignment, EnvironmentSource, Exposure, FrameRange, InvalidSetting, MAX_SAMPLES, NameOrIndex,
+    Settings, Size, ToneMap, Viewpoint,
 };
-pub use shader::{Imager, ParamValue, Shader, ShaderSource, Subdivide, Volume};
+pub use shader::{Displaced, Imager, ParamValue, Shader, ShaderSource, Subdivide, Volume};
 pub use tangents::generate_tangents;
 pub use texture::{Image, Sampler, Texture, Wrap};
 pub use transform::{Hidden, ParentFromObject, Shown, WorldFromObject};

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use bevy_ecs::prelude::*;
 use glam::{Vec2, Vec3, Vec4};
 
-use crate::ParentFromObject;
+use crate::{Displaced, ParentFromObject};
 
 /// Geometry that any number of [`MeshInstance`]s share. One BVH covers all its parts.
 #[derive(Component, Clone, Debug, Default)]
@@ -63,5 +63,10 @@ impl MeshInstance {
     /// An instance of a mesh that has one part.
     pub fn new(mesh: Entity, material: Entity) -> Self {
         Self { mesh, materials: Arc::new([material]) }
+    }
+
+    /// The entity with the [`Mesh`] that is drawn, given the instance's own [`Displaced`].
+    pub fn drawn_mesh(&self, displaced: Option<&Displaced>) -> Entity {
+        displaced.map_or(self.mesh, |displaced| displaced.0)
     }
 }

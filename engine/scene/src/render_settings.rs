@@ -14,6 +14,68 @@ pub struct RenderSettings {
     pub max_bounces: u32,
     /// How samples are spread about a pixel's centre.
     pub filter: PixelFilter,
+    /// How light is computed.
+    pub integrator: Integrator,
+    /// A piece of state that is drawn instead of light.
+    pub show: Option<Show>,
+}
+
+/// How light is computed.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum, serde::Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Integrator {
+    /// Path tracing: all light, by physics
+    #[default]
+    Path,
+    /// Ambient, diffuse and Blinn-Phong specular light, with traced shadows
+    Classic,
+}
+
+/// A piece of a surface's state, as a colour.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum, serde::Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Show {
+    /// From black to white across the scene's bounds
+    Position,
+    /// After normal maps and shaders
+    Normal,
+    /// The triangle's own normal
+    GeometryNormal,
+    /// Toward growing u
+    Tangent,
+    /// Up in a normal map
+    Bitangent,
+    /// The first texture coordinates, as red and green
+    Uv,
+    /// The cosine to the viewer: white on a front, red on a back
+    Facing,
+    /// The base colour
+    Albedo,
+    /// White is rough
+    Roughness,
+    /// White is metal
+    Metallic,
+    /// The occlusion map
+    Occlusion,
+    /// The emitted radiance
+    Emission,
+    /// White where the mesh has none
+    VertexColor,
+    /// From black at the camera to white at the far corner of the scene
+    Depth,
+    /// A hue for each placed mesh
+    Instance,
+    /// A hue for each material
+    Material,
+    /// A hue for each triangle
+    Triangle,
+}
+
+impl Show {
+    /// Whether it is a colour by nature, and no number that is drawn as one.
+    pub fn is_color(self) -> bool {
+        matches!(self, Self::Albedo | Self::Emission | Self::VertexColor)
+    }
 }
 
 /// The reconstruction filter.
@@ -32,6 +94,13 @@ pub enum PixelFilter {
 impl Default for RenderSettings {
     fn default() -> Self {
         let size = UVec2::new(1280, 720);
-        Self { size, seed: 0, max_bounces: 32, filter: PixelFilter::default() }
+        Self {
+            size,
+            seed: 0,
+            max_bounces: 32,
+            filter: PixelFilter::default(),
+            integrator: Integrator::Path,
+            show: None,
+        }
     }
 }

@@ -9,10 +9,10 @@ use std::path::PathBuf;
 
 pub use check::{InvalidSetting, MAX_SAMPLES};
 use glam::DVec3;
-pub use values::{EnvironmentSource, Exposure, FrameRange, NameOrIndex, Size, ToneMap};
+pub use values::{Assignment, EnvironmentSource, Exposure, FrameRange, NameOrIndex, Size, ToneMap};
 pub use viewpoint::Viewpoint;
 
-use crate::PixelFilter;
+use crate::{Integrator, PixelFilter, Show};
 
 /// Declares the struct together with its field-by-field fallback, so that no setting is left out.
 macro_rules! layered {
@@ -60,6 +60,16 @@ pub struct Settings {
     /// The pixel filter (default: blackman-harris)
     #[arg(long, help_heading = "Sampling")]
     pub filter: Option<PixelFilter>,
+
+    /// How light is computed (default: path)
+    #[arg(long, help_heading = "Shading")]
+    pub integrator: Option<Integrator>,
+    /// Draw this piece of state as colour, instead of light
+    #[arg(long, value_name = "WHAT", help_heading = "Shading")]
+    pub show: Option<Show>,
+    /// A shader's parameter: a number, true or false, R,G,B or an image's path; may be repeated
+    #[arg(long, value_name = "[SHADER.]NAME=VALUE", help_heading = "Shading")]
+    pub set: Option<Vec<Assignment>>,
 
     /// One of the scene's cameras (default: the first, else a view that frames the model)
     #[arg(long, value_name = "NAME|INDEX", help_heading = "Camera")]
@@ -134,7 +144,10 @@ impl Settings {
     /// These settings, with `fallback` filling in what they leave open. Where there are two ways to
     /// say one thing (a camera or a position, a time or frames), the way used here wins.
     #[must_use]
-    pub fn or(self, mut fallback: Self) -> Self {
+    pub fn or(mut self, mut fallback: Self) -> Self {
+        if let Some((own, earlier)) = self.set.as_mut().zip(fallback.set.as_mut()) {
+            own.splice(..0, earlier.drain(..));
+        }
         if self.camera.is_some() {
             (fallback.look_from, fallback.look_at) = (None, None);
         }

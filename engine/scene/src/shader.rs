@@ -54,6 +54,11 @@ pub enum ParamValue {
 #[derive(Component, Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Subdivide(pub u32);
 
+/// On a [`MeshInstance`](crate::MeshInstance) whose materials subdivide or displace it: the entity
+/// with the [`Mesh`](crate::Mesh) that is drawn in place of its own. The renderer keeps this.
+#[derive(Component, Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Displaced(pub Entity);
+
 /// A box, placed by its transform, that the `volume` stage of its [`Shader`] fills.
 #[derive(Component, Clone, Copy, Debug, PartialEq)]
 #[require(ParentFromObject)]

@@ -1,39 +1,13 @@
 // At each hit: adds what the surface emits, aims a shadow ray at a light, and bounces.
 
-#include <shared/Hit.glsl>
-#include "lib/geometry/hit.glsl"
 #include "lib/path/bounce.glsl"
 #include "lib/path/direct_light.glsl"
-#include "lib/path/solids.glsl"
+#include "lib/path/encounter.glsl"
 #include "lib/path/straight_light.glsl"
 #include "lib/shading/surface.glsl"
 
-uniform usamplerBuffer hits;
-
-// A hit as its path meets it.
-struct Encounter {
-    HitPoint hit;
-    vec3 wo;
-    float distance;
-    bool from_behind;
-    bool is_solid;
-    Crossing crossing;
-};
-
-Encounter meet_surface(Path path, Hit record) {
-    Encounter at;
-    at.hit = hit_point(RayHit(record.triangle, HAS_INSTANCES != 0 ? record.first_part : 0u, record.weights, 0.0));
-    at.wo = -path.direction_world;
-    at.distance = distance(at.hit.point.position, path.origin_world);
-    at.from_behind = dot(at.wo, at.hit.point.geometry_normal) < 0.0;
-    at.is_solid = HAS_SOLIDS != 0 && (at.hit.flags & MATERIAL_SOLID) != 0u;
-    at.crossing = cross_surface(path.solids, at.hit.point.part, at.is_solid, at.from_behind);
-    return at;
-}
-
 void add_emission(Path path, Encounter at, Surface m) {
-    bool emits_this_way = !at.from_behind || (at.hit.flags & MATERIAL_DOUBLE_SIDED) != 0u;
-    if (HAS_EMISSION == 0 || !emits_this_way || m.emission == vec3(0.0)) return;
+    if (HAS_EMISSION == 0 || !emits_toward_viewer(at) || m.emission == vec3(0.0)) return;
     vec3 radiance = path.throughput * surface_emission(m, at.wo);
     if (HAS_EMITTERS != 0 && has_rival(path)) {
         radiance *= mis_weight(path.pdf_solid, emitter_pdf_solid(last_receiver(path), at.hit.point));
@@ -79,13 +53,6 @@ void sample_lights(Path path, Encounter at, Surface m, Bsdf bsdf, Receiver recei
     cast_shadow_ray(path, choice, receiver.position, origin, crosses ? at.crossing.beyond : path.solids);
 }
 
-// Goes on from the far side of the surface as if it were the same ray, MIS included.
-void go_straight_on(inout Path path, Encounter at) {
-    path.origin_world = ray_origin(at.hit, path.direction_world);
-    path.travelled += at.distance;
-    path.solids = at.crossing.beyond;
-}
-
 // Returns whether the path goes on.
 bool bounce(inout Path path, Encounter at, Surface m, Bsdf bsdf, Receiver receiver, Sampler random) {
     BsdfSample sampled = bsdf_sample(bsdf, sample_2d(random, DECIDE_BOUNCE));
@@ -112,11 +79,7 @@ bool bounce(inout Path path, Encounter at, Surface m, Bsdf bsdf, Receiver receiv
 // Returns whether the path goes on.
 bool shade(inout Path path, Encounter at) {
     Surface m = shaded_surface(at.hit.point, at.from_behind);
-    if (HAS_UNLIT != 0 && (at.hit.flags & MATERIAL_UNLIT) != 0u) {
-        add_radiance(path.slot, path.throughput * m.base_color);
-        if (wave.segment == 0u) results[path.slot].saw = SAW_UNLIT;
-        return false;
-    }
+    if (add_unlit(path, at, m)) return false;
     add_emission(path, at, m);
     bool may_bounce = bounces_of(path) < view.max_bounces;
     bool may_pass = HAS_TRANSMISSION != 0 && m.transmission > 0.0 && passes_all_light(m, at.is_solid);
@@ -133,11 +96,8 @@ bool shade(inout Path path, Encounter at) {
 
 void main() {
     if (!has_entry(QUEUE_HITS)) return;
-    Hit record = fetch_Hit(hits, gl_GlobalInvocationID.x);
-    Path path = load_path(record.path);
-    current_sight = sight_of(path);
-    Encounter at = meet_surface(path, record);
-    if (HAS_SOLIDS != 0) path.throughput *= transmittance_within(path.solids, at.distance);
+    Path path;
+    Encounter at = meet_next_surface(path);
 
     bool goes_on = true;
     if (at.crossing.is_interface) {

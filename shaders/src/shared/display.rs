@@ -43,6 +43,8 @@ shader_constants! {
         TONE_MAP_REINHARD: u32 = 3;
         /// No curve.
         TONE_MAP_LINEAR: u32 = 4;
+        /// No curve, and no sRGB encoding.
+        TONE_MAP_RAW: u32 = 5;
     }
 }
 

@@ -20,6 +20,8 @@ pub struct EnvironmentLight {
 }
 
 shader_constants! { EnvironmentLight {
+    /// The rows of cells in the table of ambient light, which has twice as many columns.
+    AMBIENT_ROWS: u32 = 48;
     /// The cells of this level are *tiles*. The levels above it exist once for each bin of normals.
     ENVIRONMENT_TILE_LEVEL: u32 = 5;
     /// The number of nodes in the levels above the tiles.

@@ -31,7 +31,7 @@ topics! {
     material_texture: ImageRecord, TextureRecord;
     light: LightIndex, PunctualLight, EmissiveTriangle, EmitterInstance, EmissivePart, LightNode, LightCluster;
     light_environment: EnvironmentLight;
-    shading: ShadingContext;
+    shading: ShadingContext, MovedVertex, StateView;
 }
 
 /// The text of `shared/Name.glsl`.

@@ -186,7 +186,7 @@ pub fn builtin_source(name: &str) -> Result<String, ShaderError> {
 }
 
 /// The name that a typing slip would explain, or else all of them.
-fn suggest(wrong: &str, names: &[&str]) -> String {
+pub fn suggest(wrong: &str, names: &[&str]) -> String {
     const SIMILAR: f64 = 0.8;
     let scored = names.iter().map(|name| (strsim::jaro_winkler(wrong, name), name));
     match scored.max_by(|a, b| a.0.total_cmp(&b.0)) {

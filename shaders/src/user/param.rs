@@ -105,7 +105,8 @@ impl ParamType {
         }
     }
 
-    fn expected(self) -> &'static str {
+    /// What a value for it is, in words.
+    pub fn expected(self) -> &'static str {
         match self {
             Self::Float => "a finite number",
             Self::Int => "a whole number of 32 bits",

@@ -3,7 +3,9 @@
 use std::f32::consts::{FRAC_PI_2, FRAC_PI_4};
 
 use alhazen_scene::shapes::Shape;
-use alhazen_scene::{Light, LightKind, Material, Mesh, MeshInstance, Name, ParentFromObject};
+use alhazen_scene::{
+    Light, LightKind, Material, Mesh, MeshInstance, MeshPart, Name, ParentFromObject,
+};
 use bevy_ecs::prelude::*;
 use glam::{DAffine3, DMat3, DVec2, DVec3, Vec3};
 use serde::Deserialize;
@@ -74,9 +76,8 @@ impl LightEntry {
             Type::Area => {
                 // The material has no name, so that no `[[material]]` matches it.
                 let material = world.spawn(Material::emitter(color * intensity)).id();
-                let (mesh, transform) = self.panel(placement);
-                let instance = MeshInstance::new(world.spawn(mesh).id(), material);
-                world.spawn((name, instance, transform));
+                let instance = MeshInstance::new(world.spawn(self.panel()).id(), material);
+                world.spawn((name, instance, ParentFromObject(placement)));
                 material
             }
         };
@@ -124,7 +125,8 @@ impl LightEntry {
         Ok(LightKind::Spot { inner_angle, outer_angle })
     }
 
-    fn panel(&self, placement: DAffine3) -> (Mesh, ParentFromObject) {
+    /// At its true size in the light's own space, which is then its shader's `LIGHT` space.
+    fn panel(&self) -> Mesh {
         let shape = match self.shape {
             Some(Outline::Disc) => Shape::Disc,
             Some(Outline::Rectangle) | None => Shape::Plane,
@@ -132,7 +134,8 @@ impl LightEntry {
         // A shape faces +Y, and a light -Z.
         let half = self.size.map_or(DVec2::ONE, |size| size.0) / 2.0;
         let light_from_shape = DMat3::from_cols(DVec3::X * half.x, DVec3::NEG_Z, DVec3::Y * half.y);
-        let placement = placement * DAffine3::from_mat3(light_from_shape);
-        (shape.mesh().into(), ParentFromObject(placement))
+        let part = shape.mesh();
+        let positions = part.positions.iter().map(|&at| light_from_shape.as_mat3() * at).collect();
+        MeshPart { positions, normals: None, tangents: None, ..part }.into()
     }
 }

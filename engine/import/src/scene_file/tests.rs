@@ -84,7 +84,7 @@ fn lights_face_what_they_look_at() {
     assert_eq!(spot.transform_vector3(DVec3::NEG_Z), DVec3::X);
     let mut panels = world.query_filtered::<&WorldFromObject, With<MeshInstance>>();
     let panel = panels.single(&world).unwrap().0;
-    assert_eq!(panel.transform_vector3(DVec3::Y), DVec3::X);
+    assert_eq!(panel.transform_vector3(DVec3::NEG_Z), DVec3::X);
     assert_eq!(world_bounds(&mut world).unwrap().max, DVec3::new(0.0, 1.0, 4.0));
 }
 

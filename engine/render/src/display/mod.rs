@@ -130,6 +130,7 @@ impl FilmView<'_> {
                 ToneMap::Aces => shared::TONE_MAP_ACES,
                 ToneMap::Reinhard => shared::TONE_MAP_REINHARD,
                 ToneMap::Linear => shared::TONE_MAP_LINEAR,
+                ToneMap::Raw => shared::TONE_MAP_RAW,
             },
             lit_gain: look.exposure.exp2(),
             unlit_gain: look.unlit_exposure.exp2(),

@@ -102,7 +102,10 @@ pub(super) fn upload(
         attributes.release(mesh);
     }
     for (name, mesh) in &changed {
-        mesh.parts.iter().try_for_each(check).map_err(|why| RenderError::invalid(&name, why))?;
+        mesh.parts
+            .iter()
+            .try_for_each(check_part)
+            .map_err(|why| RenderError::invalid(&name, why))?;
         attributes.reserve(name.entity, mesh)?;
     }
     for (name, mesh) in &changed {
@@ -116,7 +119,8 @@ pub(super) fn upload(
     Ok(!changed.is_empty())
 }
 
-fn check(part: &MeshPart) -> Result<(), String> {
+/// What is wrong with a part that contradicts itself.
+pub(crate) fn check_part(part: &MeshPart) -> Result<(), String> {
     let vertices = part.positions.len();
     let lengths = [
         part.normals.as_deref().map(<[_]>::len),

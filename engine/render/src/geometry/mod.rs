@@ -15,6 +15,7 @@ use bevy_ecs::prelude::*;
 use glam::UVec4;
 
 use self::attributes::Attributes;
+pub(crate) use self::attributes::check_part;
 use self::part_table::PartTable;
 pub(crate) use self::parts::Parts;
 use self::top_level::TopLevel;

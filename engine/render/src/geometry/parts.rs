@@ -1,6 +1,6 @@
 //! Numbers the parts of all instances that are shown, and decides which instances are flattened.
 
-use alhazen_scene::{Deforming, Mesh, MeshInstance, Shown};
+use alhazen_scene::{Deforming, Displaced, Mesh, MeshInstance, Shown};
 use bevy_ecs::entity::{EntityHashMap, EntityHashSet};
 use bevy_ecs::prelude::*;
 
@@ -53,7 +53,7 @@ pub(super) fn lay_out(
     edited: Query<(), (With<MeshInstance>, Or<(Changed<MeshInstance>, Changed<Shown>)>)>,
     remade: Query<(), Or<(Changed<Mesh>, Added<Deforming>)>>,
     mut removed: (RemovedComponents<MeshInstance>, RemovedComponents<Mesh>),
-    instances: Query<(NameOrEntity, &MeshInstance, &Shown)>,
+    instances: Query<(NameOrEntity, &MeshInstance, &Shown, Option<&Displaced>)>,
     meshes: Query<(&Mesh, Has<Deforming>)>,
     motion: Res<Motion>,
     mut parts: ResMut<Parts>,
@@ -62,15 +62,15 @@ pub(super) fn lay_out(
     if edited.is_empty() && remade.is_empty() && removals == 0 {
         return Ok(());
     }
-    let mut shown: Vec<_> = instances.iter().filter(|(_, _, shown)| shown.0).collect();
+    let mut shown: Vec<_> = instances.iter().filter(|(_, _, shown, _)| shown.0).collect();
     shown.sort_unstable_by_key(|(name, ..)| name.entity.index_u32());
 
     let mut layout = Parts::default();
     layout.index_of.reserve(shown.len());
-    for (name, instance, _) in shown {
-        let (mesh, _) = meshes
-            .get(instance.mesh)
-            .map_err(|_| RenderError::invalid(&name, "its mesh is gone"))?;
+    for (name, instance, _, displaced) in shown {
+        let drawn = instance.drawn_mesh(displaced);
+        let (mesh, _) =
+            meshes.get(drawn).map_err(|_| RenderError::invalid(&name, "its mesh is gone"))?;
         let (part_count, materials) = (mesh.parts.len(), instance.materials.len());
         if part_count != materials {
             let problem =
@@ -79,7 +79,7 @@ pub(super) fn lay_out(
         }
         let (entity, first_part) = (name.entity, layout.len);
         layout.index_of.insert(entity, layout.placed.len() as u32);
-        layout.placed.push(Placed { entity, mesh: instance.mesh, first_part, flattened: false });
+        layout.placed.push(Placed { entity, mesh: drawn, first_part, flattened: false });
         layout.len += part_count as u32;
     }
     if *motion == Motion::Still {

@@ -13,7 +13,7 @@ mod tables;
 mod tree;
 
 use alhazen_gpu::{Bindings, Device};
-use alhazen_scene::Environment;
+use alhazen_scene::{Environment, Integrator, RenderSettings};
 use alhazen_shaders::Defines;
 use bevy_ecs::prelude::*;
 
@@ -73,10 +73,14 @@ pub(crate) fn sync(world: &mut World) -> Result<bool, RenderError> {
 fn update_environment(
     gpu: Res<Gpu>,
     environment: Res<Environment>,
+    settings: Res<RenderSettings>,
     mut lights: ResMut<Lights>,
 ) -> Result<bool, RenderError> {
     if environment.is_changed() {
         lights.environment.update(&gpu.0, &environment)?;
+    }
+    if settings.integrator == Integrator::Classic {
+        lights.environment.provide_ambient(&gpu.0)?;
     }
     Ok(environment.is_changed())
 }

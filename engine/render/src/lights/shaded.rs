@@ -1,6 +1,6 @@
 //! Estimates the power of emitters whose shaders decide their light, by running those.
 
-use alhazen_gpu::{Bindings, Buffer, GpuError, Kernel, Named, Push, Threads};
+use alhazen_gpu::{Bindings, Buffer, GpuError, Named, Push, Threads};
 use alhazen_scene::{Material, MeshPart};
 use alhazen_shaders::KernelSource;
 use alhazen_shaders::shared::EmissiveTriangle;
@@ -8,7 +8,7 @@ use bevy_ecs::prelude::*;
 use glam::{Affine3A, UVec2};
 
 use super::emitter::Emitter;
-use crate::shading::{EMITTER_STAGES, Shaders};
+use crate::shading::{EMITTER_STAGES, KeptKernel, Shaders};
 use crate::{Gpu, renderer};
 
 /// About how often the shader of one emitter is run, unless it has more triangles than that.
@@ -19,9 +19,9 @@ const MOST_SAMPLES: usize = 1024;
 /// samples miss small spots, and a pattern may differ between instances.
 const BENEFIT_OF_DOUBT: f32 = 1.0 / 16.0;
 
-/// The kernel that measures, kept for as long as its source stays the same.
+/// Holds the kernel that measures.
 #[derive(Resource, Default)]
-pub(super) struct GlowMeter(Option<(KernelSource, Kernel)>);
+pub(super) struct GlowMeter(KeptKernel);
 
 #[derive(Bindings)]
 struct Batch {
@@ -70,11 +70,7 @@ impl GlowMeter {
         let source = KernelSource::builtin("kernels/measure_glow.comp");
         let source = source.defines(&renderer::surface_defines(world));
         let source = world.resource::<Shaders>().splice(source, EMITTER_STAGES);
-        let kernel = match self.0.take() {
-            Some((known, kernel)) if known == source => kernel,
-            _ => Kernel::new(device, &source)?,
-        };
-        let (_, kernel) = self.0.insert((source, kernel));
+        let kernel = self.0.get(device, source)?;
 
         let batch = Batch {
             triangles: Buffer::from_slice(device, "glowing triangles", triangles)?,

@@ -2,7 +2,7 @@
 
 use alhazen_gpu::GpuError;
 use alhazen_scene::{
-    Image, Light, Material, Mesh, MeshInstance, Shown, TextureSlot, WorldFromObject,
+    Displaced, Image, Light, Material, Mesh, MeshInstance, Shown, TextureSlot, WorldFromObject,
 };
 use bevy_ecs::entity::{EntityHashMap, EntityHashSet};
 use bevy_ecs::prelude::*;
@@ -105,14 +105,14 @@ pub(super) fn watch_instances(
 
 /// Finds the parts that emit, and forgets the emitters that are no longer shown.
 pub(super) fn place(
-    instances: Query<(Entity, &MeshInstance, &WorldFromObject)>,
+    instances: Query<(Entity, &MeshInstance, Option<&Displaced>, &WorldFromObject)>,
     materials: ShadedMaterials,
     (parts, origin): (Res<Parts>, Res<Origin>),
     mut sources: ResMut<Sources>,
 ) -> Placements {
     let mut placements = FxHashMap::<EmitterKey, Vec<(u32, Affine3A)>>::default();
     sources.instances.clear();
-    for (entity, instance, world_from_object) in &instances {
+    for (entity, instance, displaced, world_from_object) in &instances {
         for (part, &material) in instance.materials.iter().enumerate() {
             if materials.get(material).is_ok_and(emits)
                 && let Some(first) = parts.first(entity)
@@ -120,7 +120,7 @@ pub(super) fn place(
                 sources.instances.insert(entity, first);
                 let placement = (first + part as u32, origin.recenter(&world_from_object.0));
                 placements
-                    .entry(EmitterKey { mesh: instance.mesh, part, material })
+                    .entry(EmitterKey { mesh: instance.drawn_mesh(displaced), part, material })
                     .or_default()
                     .push(placement);
             }

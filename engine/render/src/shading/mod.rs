@@ -1,5 +1,7 @@
 //! Users' shaders: compiled once each, with their values on the device, for the kernels to run.
 
+pub(crate) mod displace;
+mod kept_kernel;
 mod library;
 mod reach;
 
@@ -15,6 +17,8 @@ use alhazen_shaders::{Defines, KernelSource};
 use bevy_ecs::prelude::*;
 use glam::{UVec4, Vec2};
 
+pub use self::displace::displace_ahead;
+pub(crate) use self::kept_kernel::KeptKernel;
 pub use self::library::compile;
 use self::library::{Compiled, Library};
 pub(crate) use self::reach::Reach;
@@ -111,6 +115,11 @@ impl Shaders {
         self.shader_of(entity).is_some_and(|shader| shader.stages().contains(&stage))
     }
 
+    /// Whether any shader defines `stage`.
+    pub fn has(&self, stage: Stage) -> bool {
+        self.table.has(stage)
+    }
+
     /// Whether the last sync changed the entity's shader: its code, its values, its number, or the
     /// time if it reads that.
     pub fn changed(&self, entity: Entity) -> bool {
@@ -125,7 +134,7 @@ impl Shaders {
         let mut defines = Defines::default();
         if stages.contains(&Stage::Surface) {
             reach::define(self.all(), &mut defines);
-            defines.flag("READS_OCCLUSION", self.any_names(&[Stage::Surface], "occlusion"));
+            defines.flag("SHADERS_READ_OCCLUSION", self.any_names(&[Stage::Surface], "occlusion"));
         }
         self.table.splice(kernel.defines(&defines), stages)
     }

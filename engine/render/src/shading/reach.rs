@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use alhazen_scene::{Material, Shader, Workflow};
+use alhazen_scene::{Light, Material, Shader, Workflow};
 use alhazen_shaders::Defines;
 use alhazen_shaders::shared::MATERIAL_ALPHA;
 use alhazen_shaders::user::{NO_SHADER, Stage, UserShader};
@@ -117,7 +117,7 @@ pub(super) fn define<'a>(
 pub(super) fn update(
     mut shaded: Query<
         (Entity, Option<&Material>, Option<&mut Reach>),
-        Or<(With<Shader>, With<Reach>)>,
+        (Or<(With<Shader>, With<Reach>)>, Or<(With<Material>, With<Light>)>),
     >,
     shaders: Res<Shaders>,
     mut commands: Commands,

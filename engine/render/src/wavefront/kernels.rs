@@ -13,6 +13,8 @@ pub(super) enum Stage {
     TraceBounces,
     ShadeEscapes,
     ShadeSurfaces,
+    ShadeClassic,
+    ShowState,
     TraceShadows,
     TraceGlassShadows,
     Resolve,
@@ -22,8 +24,10 @@ const SAMPLED_LIGHTS: &[&str] =
     &["SAMPLES_ENVIRONMENT", "HAS_DIRECTIONAL_LIGHTS", "HAS_LOCAL_LIGHTS"];
 
 /// Each stage's kernel, slowest to compile first, and the flags of which it needs one to have work.
-const KERNELS: [(Stage, &str, &[&str]); 8] = [
-    (Stage::ShadeSurfaces, "kernels/shade_surfaces.comp", &[]),
+const KERNELS: [(Stage, &str, &[&str]); 10] = [
+    (Stage::ShadeSurfaces, "kernels/shade_surfaces.comp", &["TRACES_PATHS"]),
+    (Stage::ShadeClassic, "kernels/shade_classic.comp", &["LIGHTS_CLASSICALLY"]),
+    (Stage::ShowState, "kernels/show_state.comp", &["SHOWS_STATE"]),
     (Stage::TraceGlassShadows, "kernels/trace_glass_shadows.comp", &["HAS_TRANSMISSION"]),
     (Stage::TraceCamera, "kernels/trace_camera.comp", &[]),
     (Stage::TraceBounces, "kernels/trace_bounces.comp", &[]),
@@ -36,9 +40,11 @@ const KERNELS: [(Stage, &str, &[&str]); 8] = [
 impl Stage {
     /// The stages of users' shaders that its kernel runs.
     fn user_stages(self) -> &'static [user::Stage] {
-        use user::Stage::{Opacity, Surface};
+        use user::Stage::{Illuminate, Light, Opacity, Surface};
         match self {
             Self::ShadeSurfaces => EMITTER_STAGES,
+            Self::ShadeClassic => &[Opacity, Surface, Light, Illuminate],
+            Self::ShowState => &[Surface],
             Self::TraceGlassShadows => &[Opacity, Surface],
             Self::TraceCamera | Self::TraceBounces | Self::TraceShadows => &[Opacity],
             _ => &[],

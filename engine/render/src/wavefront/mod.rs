@@ -26,9 +26,11 @@ const SEGMENTS_PER_SUBMISSION: u32 = 8;
 const FREE_SEGMENTS: u32 = 128;
 
 /// The stages of every segment after its ray is traced, with the queue that feeds each.
-const STAGES: [(Stage, u32); 4] = [
+const STAGES: [(Stage, u32); 6] = [
     (Stage::ShadeEscapes, QUEUE_ESCAPES),
     (Stage::ShadeSurfaces, QUEUE_HITS),
+    (Stage::ShadeClassic, QUEUE_HITS),
+    (Stage::ShowState, QUEUE_HITS),
     (Stage::TraceShadows, QUEUE_SHADOWS),
     (Stage::TraceGlassShadows, QUEUE_GLASS_SHADOWS),
 ];

@@ -24,6 +24,10 @@ pub enum ToneMap {
     Reinhard,
     /// No curve: what is above 1 is clipped
     Linear,
+    /// Not even sRGB's encoding: for numbers that are drawn as colours
+    #[value(skip)]
+    #[serde(skip)]
+    Raw,
 }
 
 /// Width and height in pixels, spelled `1280x720`.
@@ -60,6 +64,17 @@ pub struct FrameRange(pub RangeInclusive<u32>);
 /// Picks one of several things: by its name, or failing that by its place, counted from 0.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct NameOrIndex(pub String);
+
+/// A value for a shader's parameter, spelled `[SHADER.]NAME=VALUE`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Assignment {
+    /// Needed where several shaders have the parameter.
+    pub shader: Option<String>,
+    /// The parameter.
+    pub name: String,
+    /// It is read once the parameter's type is known.
+    pub value: String,
+}
 
 impl NameOrIndex {
     /// The place of the chosen one among `names`.
@@ -150,6 +165,28 @@ impl FromStr for NameOrIndex {
     }
 }
 
+impl FromStr for Assignment {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        let (target, value) = text
+            .split_once('=')
+            .ok_or("expected a parameter and its value, like marble.scale=4")?;
+        let (shader, name) = match target.trim().rsplit_once('.') {
+            Some((shader, name)) => (Some(shader.into()), name),
+            None => (None, target.trim()),
+        };
+        Ok(Self { shader, name: name.into(), value: value.trim().into() })
+    }
+}
+
+impl fmt::Display for Assignment {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let prefix = self.shader.as_ref().map(|shader| format!("{shader}.")).unwrap_or_default();
+        write!(f, "{prefix}{}={}", self.name, self.value)
+    }
+}
+
 /// A scene file may write a flag's value as it is, or as the number or list that it spells.
 #[derive(Deserialize)]
 #[serde(untagged, expecting = "expected a string, a number or a list of numbers")]
@@ -187,7 +224,7 @@ macro_rules! deserialize_as_flag {
     )*};
 }
 
-deserialize_as_flag!(Size, Exposure, EnvironmentSource, FrameRange, NameOrIndex);
+deserialize_as_flag!(Size, Exposure, EnvironmentSource, FrameRange, NameOrIndex, Assignment);
 
 #[cfg(test)]
 mod tests {

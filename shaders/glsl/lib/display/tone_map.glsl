@@ -59,6 +59,7 @@ vec3 display_color(vec3 exposed, uint tone_map) {
     const float BRIGHTEST = 1e9; // White under every curve, and small enough to be squared
     vec3 rgb = clamp(exposed, 0.0, BRIGHTEST);
     switch (tone_map) {
+    case TONE_MAP_RAW: return min(rgb, 1.0);
     case TONE_MAP_NEUTRAL: rgb = tone_map_neutral(rgb); break;
     case TONE_MAP_AGX: rgb = tone_map_agx(rgb); break;
     case TONE_MAP_ACES: rgb = tone_map_aces(rgb); break;

@@ -53,7 +53,7 @@ bool take_shaded(inout Surface m, Surface shaded) {
 
 // `faulty` is apart so that a caller which wants one field need not compute all to check them.
 Surface shaded_surface(SurfacePoint point, bool from_behind, Sight sight, out bool faulty) {
-#if READS_OCCLUSION
+#if SHADERS_READ_OCCLUSION || LIGHTS_CLASSICALLY || SHOWS_STATE
     Surface m = material_surface_with(point, from_behind, ~0u);
 #else
     Surface m = material_surface(point, from_behind);

@@ -1,9 +1,13 @@
 //! Users' shaders in whole renders, against closed forms.
 
 mod changes;
+mod classic;
+mod displace;
+mod docs;
 mod emission;
 mod light;
 mod opacity;
+mod scene_files;
 mod surface;
 
 use alhazen_render::Renderer;

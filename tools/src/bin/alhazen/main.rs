@@ -5,6 +5,7 @@ mod info;
 mod outputs;
 mod render;
 mod report;
+mod shader;
 mod terminal;
 
 use std::process::ExitCode;
@@ -28,6 +29,9 @@ enum Command {
     Info(info::Info),
     /// List the Vulkan devices, and whether each can be used
     Devices,
+    /// List, print or check shaders; needs no GPU
+    #[command(subcommand)]
+    Shader(shader::Shader),
 }
 
 /// Flags that make no sense. The exit status is 2, as for those that cannot be parsed.
@@ -48,6 +52,7 @@ fn main() -> ExitCode {
         Command::Render(render) => render.run(),
         Command::Info(info) => info.run(),
         Command::Devices => devices::run(),
+        Command::Shader(shader) => shader.run(),
     };
     match outcome {
         Ok(()) => ExitCode::SUCCESS,

@@ -1,5 +1,6 @@
 //! Keeps the device's copy of the [`Environment`].
 
+mod ambient;
 mod importance;
 mod pyramid;
 mod texels;
@@ -23,6 +24,8 @@ pub(super) struct EnvironmentTables {
     environment: Buffer<EnvironmentLight>,
     environment_texels: Buffer<UVec4>,
     environment_pyramid: Buffer<Vec4>,
+    /// Empty until classic lighting needs it.
+    ambient_table: Buffer<Vec4>,
     /// What the tables were made from.
     #[bindings(skip)]
     map: EnvironmentMap,
@@ -41,6 +44,7 @@ impl EnvironmentTables {
             environment: Buffer::new(device, "environment", 1)?,
             environment_texels: Buffer::new(device, "environment texels", 0)?,
             environment_pyramid: Buffer::new(device, "environment pyramid", 0)?,
+            ambient_table: Buffer::new(device, "ambient light", 0)?,
             map: EnvironmentMap::constant(Vec3::ZERO),
             constant: Some(Vec3::ZERO),
             light: EnvironmentLight::zeroed(),
@@ -69,6 +73,15 @@ impl EnvironmentTables {
         self.light.scale = self.constant.unwrap_or(Vec3::ONE) * intensity;
         self.light.rotation = Vec2::from_angle(rotation);
         Ok(self.environment.write(0, &[self.light])?)
+    }
+
+    /// Makes the table that `lib/lights/ambient.glsl` reads, unless that has been done.
+    pub(super) fn provide_ambient(&mut self, device: &Device) -> Result<(), GpuError> {
+        if self.ambient_table.is_empty() && self.constant.is_none() {
+            let table = ambient::convolve(&CleanMap::new(&self.map));
+            self.ambient_table = Buffer::from_slice(device, "ambient light", &table)?;
+        }
+        Ok(())
     }
 
     fn load(&mut self, device: &Device, map: &EnvironmentMap) -> Result<(), RenderError> {

@@ -1,0 +1,122 @@
+//! Checks a scene's shaders as it is loaded, and applies `--set` to them.
+
+use std::collections::{BTreeSet, HashMap};
+use std::fs;
+use std::path::PathBuf;
+
+use alhazen_import::decode_image;
+use alhazen_render::RenderError;
+use alhazen_render::shading::compile;
+use alhazen_scene::{Assignment, ParamValue, Shader};
+use alhazen_shaders::user::{Param, ParamType, UserShader, Value, suggest};
+use bevy_ecs::prelude::*;
+
+use crate::{Error, Scene};
+
+/// The shader of one entity.
+struct Used {
+    entity: Entity,
+    short_name: String,
+    shader: UserShader,
+}
+
+/// Also notes the files that shaders read.
+pub(crate) fn apply(scene: &mut Scene) -> Result<(), Error> {
+    let mut compiled = HashMap::new();
+    let mut all = Vec::new();
+    for (entity, Shader { source, .. }) in
+        scene.world.query::<(Entity, &Shader)>().iter(&scene.world)
+    {
+        if !compiled.contains_key(source) {
+            let shader = compile(source).map_err(RenderError::from)?;
+            scene.files.extend_from_slice(shader.includes());
+            compiled.insert(source, shader);
+        }
+        let (short_name, shader) = (source.short_name().into(), compiled[source].clone());
+        all.push(Used { entity, short_name, shader });
+    }
+    for assignment in scene.settings.set.clone().unwrap_or_default() {
+        assign(scene, &all, &assignment)
+            .map_err(|problem| Error::Assignment { assignment, problem })?;
+    }
+    Ok(())
+}
+
+fn assign(scene: &mut Scene, all: &[Used], assignment: &Assignment) -> Result<(), String> {
+    for (used, param) in targets(all, assignment)? {
+        let value = match param.type_ {
+            ParamType::Image => load_image(scene, assignment.value.clone().into())?,
+            _ => parse(&assignment.value, param, &used.short_name)?,
+        };
+        if let Some(mut shader) = scene.world.get_mut::<Shader>(used.entity) {
+            shader.params.insert(param.name.clone(), value);
+        }
+    }
+    Ok(())
+}
+
+/// Every use of the one shader that the assignment means.
+fn targets<'a>(
+    all: &'a [Used],
+    Assignment { shader, name, .. }: &Assignment,
+) -> Result<Vec<(&'a Used, &'a Param)>, String> {
+    if all.is_empty() {
+        return Err("the scene has no shader".into());
+    }
+    let is_meant = |used: &&Used| shader.as_ref().is_none_or(|shader| *shader == used.short_name);
+    let meant: Vec<_> = all.iter().filter(is_meant).collect();
+    if let Some(shader) = shader.as_ref().filter(|_| meant.is_empty()) {
+        let hint = suggest(shader, &distinct(all.iter().map(|used| &used.short_name)));
+        return Err(format!("the scene has no shader {shader:?}; {hint}"));
+    }
+    let with_param = |used: &&'a Used| Some((*used, used.shader.param(name).ok()?));
+    let targets: Vec<_> = meant.iter().filter_map(with_param).collect();
+    match &distinct(targets.iter().map(|(used, _)| &used.short_name))[..] {
+        [_] => Ok(targets),
+        [] => {
+            let params = meant.iter().flat_map(|used| used.shader.params());
+            let hint = suggest(name, &distinct(params.map(|param| &param.name)));
+            let owner = shader.as_deref().unwrap_or("the scene");
+            Err(format!("{owner} has no parameter {name:?}; {hint}"))
+        }
+        several => {
+            let choices: Vec<_> = several.iter().map(|shader| format!("{shader}.{name}")).collect();
+            Err(format!(
+                "several shaders have a parameter {name:?}; write {}",
+                choices.join(" or ")
+            ))
+        }
+    }
+}
+
+fn distinct<'a>(names: impl Iterator<Item = &'a String>) -> Vec<&'a str> {
+    Vec::from_iter(names.map(String::as_str).collect::<BTreeSet<_>>())
+}
+
+fn parse(text: &str, param: &Param, shader: &str) -> Result<ParamValue, String> {
+    let list = text.trim_matches([' ', '[', ']']).split(',');
+    let numbers: Option<Vec<f64>> = list.map(|number| number.trim().parse().ok()).collect();
+    let (checked, value) = match (param.type_, text, numbers.as_deref()) {
+        (ParamType::Bool, "true" | "1", _) => (Value::Bool(true), true.into()),
+        (ParamType::Bool, "false" | "0", _) => (Value::Bool(false), false.into()),
+        (.., Some(&[number])) => (Value::Number(number), number.into()),
+        (.., Some(numbers)) => {
+            let components: Vec<_> = numbers.iter().map(|&number| number as f32).collect();
+            (Value::Vector(components.clone()), ParamValue::Vector(components))
+        }
+        (type_, ..) => return Err(format!("{} takes {}", param.name, type_.expected())),
+    };
+    param.check(shader, &checked).map_err(|error| error.to_string())?;
+    Ok(value)
+}
+
+fn load_image(scene: &mut Scene, file: PathBuf) -> Result<ParamValue, String> {
+    let unreadable = |cause: String| format!("cannot read {}: {cause}", file.display());
+    if !file.is_file() {
+        return Err(unreadable("there is no such file".into()));
+    }
+    let bytes = fs::read(&file).map_err(|error| unreadable(error.to_string()))?;
+    let image = decode_image(&bytes).map_err(|error| unreadable(error.to_string()))?;
+    scene.files.push(file);
+    Ok(ParamValue::Image(scene.world.spawn(image).id()))
+}
