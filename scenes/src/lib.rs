@@ -31,6 +31,7 @@ pub const SHOWCASE: BuiltinScene = BuiltinScene {
 pub const BUILTIN_SCENES: &[BuiltinScene] = &[
     SHOWCASE,
     BuiltinScene { name: "cornell", toml: include_str!("../toml/cornell.toml"), spawn_props: None },
+    BuiltinScene { name: "clouds", toml: include_str!("../toml/clouds.toml"), spawn_props: None },
 ];
 
 impl BuiltinScene {

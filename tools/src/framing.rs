@@ -1,6 +1,6 @@
 //! Finds a view that shows a model well.
 
-use alhazen_scene::{Bounds, Displaced, Mesh, MeshInstance, Shown, WorldFromObject};
+use alhazen_scene::{Bounds, Displaced, Mesh, MeshInstance, Shown, Volume, WorldFromObject};
 use bevy_ecs::entity::EntityHashMap;
 use bevy_ecs::prelude::*;
 use glam::{DAffine3, DMat3, DVec2, DVec3, dvec2};
@@ -48,6 +48,10 @@ impl Subject {
             } else if let Some(bounds) = mesh.bounds() {
                 placements.iter().for_each(|placement| self.add_box(&bounds, placement));
             }
+        }
+        let mut volumes = world.query::<(&Volume, &WorldFromObject, &Shown)>();
+        for (volume, world_from_object, _) in volumes.iter(world).filter(|(.., shown)| shown.0) {
+            self.add_box(&volume.bounds(), &world_from_object.0);
         }
     }
 

@@ -52,6 +52,7 @@ impl Mode {
             for light in ["HAS_ENVIRONMENT", "HAS_DIRECTIONAL_LIGHTS", "HAS_LOCAL_LIGHTS"] {
                 defines.flag(light, false);
             }
+            defines.flag("HAS_VOLUMES", false);
         }
     }
 }

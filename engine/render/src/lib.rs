@@ -15,6 +15,7 @@ mod origin;
 mod renderer;
 pub mod shading;
 mod view;
+mod volumes;
 mod wavefront;
 
 use alhazen_gpu::Device;

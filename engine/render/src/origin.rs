@@ -1,6 +1,6 @@
 //! The origin of the kernels' single-precision coordinates.
 
-use alhazen_scene::{ActiveCamera, MeshInstance, WorldFromObject, world_bounds};
+use alhazen_scene::{ActiveCamera, MeshInstance, Volume, WorldFromObject, world_bounds};
 use bevy_ecs::prelude::*;
 use glam::{Affine3A, DAffine3, DVec3, Mat4, Vec4};
 
@@ -28,7 +28,10 @@ pub(crate) fn rows(transform: &Affine3A) -> [Vec4; 3] {
 }
 
 /// Moves the origin when instances have been added. Mere motion keeps it, and so uploads little.
-pub(crate) fn follow_scene(world: &mut World, added: &mut QueryState<(), Added<MeshInstance>>) {
+pub(crate) fn follow_scene(
+    world: &mut World,
+    added: &mut QueryState<(), Or<(Added<MeshInstance>, Added<Volume>)>>,
+) {
     if added.iter(world).next().is_none() {
         return;
     }

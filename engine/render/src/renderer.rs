@@ -11,9 +11,10 @@ use crate::lights::Lights;
 use crate::materials::Materials;
 use crate::shading::{EMITTER_STAGES, Shaders};
 use crate::view::view_of;
+use crate::volumes::Volumes;
 use crate::wavefront::Wavefront;
 use crate::{Film, GeometryStats, Gpu, Motion, Origin, RenderError};
-use crate::{geometry, integrator, lights, materials, origin, run, shading};
+use crate::{geometry, integrator, lights, materials, origin, run, shading, volumes};
 
 /// Renders a world to a [`Film`].
 pub struct Renderer {
@@ -67,6 +68,7 @@ impl Renderer {
         let scene_changed = shaders_changed | materials::sync(world)? | geometry::sync(world)?;
         let view = view_of(world)?;
         shading::look_through(world, &view)?;
+        let scene_changed = scene_changed | volumes::sync(world)?;
         let scene_changed = scene_changed | lights::sync(world)? | integrator::sync(world, &view)?;
         world.clear_trackers();
 
@@ -157,6 +159,7 @@ fn install_empty_tables(world: &mut World) -> Result<(), RenderError> {
     shading::install(world, &device)?;
     integrator::install(world, &device)?;
     geometry::install(world, &device)?;
+    volumes::install(world, &device)?;
     lights::install(world, &device)
 }
 
@@ -173,6 +176,7 @@ fn defines(world: &World) -> Defines {
 pub(crate) fn surface_defines(world: &World) -> Defines {
     let mut defines = Defines::default();
     world.resource::<Materials>().define(&mut defines);
+    world.resource::<Volumes>().define(&mut defines);
     geometry::define(world, &mut defines);
     defines
 }
@@ -184,6 +188,6 @@ pub(crate) fn tables(world: &World) -> impl Bindings + Sync {
         world.resource::<Lights>(),
         world.resource::<Shaders>(),
         world.resource::<Mode>(),
-        geometry::tables(world),
+        (geometry::tables(world), world.resource::<Volumes>()),
     )
 }

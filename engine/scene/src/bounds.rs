@@ -5,7 +5,7 @@ use bevy_ecs::prelude::*;
 use glam::{BVec3, DAffine3, DMat3, DVec3, Vec3};
 use rayon::prelude::*;
 
-use crate::{Displaced, Mesh, MeshInstance, MeshPart, Shown, WorldFromObject};
+use crate::{Displaced, Mesh, MeshInstance, MeshPart, Shown, Volume, WorldFromObject};
 
 /// Up to this many placed vertices, [`world_bounds`] transforms each instead of its mesh's box,
 /// which a rotation loosens.
@@ -75,8 +75,23 @@ impl Mesh {
     }
 }
 
-/// The bounds of all instances that are shown, as of the last [`update`](crate::update).
+impl Volume {
+    /// Its box, in object space.
+    pub fn bounds(&self) -> Bounds {
+        Bounds { min: self.min.as_dvec3(), max: self.max.as_dvec3() }
+    }
+}
+
+/// The bounds of the shown instances and volumes, as of the last [`update`](crate::update).
 pub fn world_bounds(world: &mut World) -> Option<Bounds> {
+    let mut volumes = world.query::<(&Volume, &WorldFromObject, &Shown)>();
+    let volumes = volumes.iter(world).filter(|(.., shown)| shown.0);
+    let of_volumes = volumes.filter_map(|(volume, at, _)| volume.bounds().transformed(&at.0));
+    let of_volumes = of_volumes.reduce(Bounds::union);
+    of_volumes.into_iter().chain(instance_bounds(world)).reduce(Bounds::union)
+}
+
+fn instance_bounds(world: &mut World) -> Option<Bounds> {
     let mut placements = EntityHashMap::<Vec<&DAffine3>>::default();
     let mut instances =
         world.query::<(&MeshInstance, Option<&Displaced>, &WorldFromObject, &Shown)>();

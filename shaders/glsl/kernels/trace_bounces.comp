@@ -3,6 +3,7 @@
 #include "lib/geometry/traverse.glsl"
 #include "lib/path/path.glsl"
 #include "lib/path/route.glsl"
+#include "lib/volumes/divert.glsl"
 
 void main() {
     if (!has_entry(QUEUE_RAYS)) return;
@@ -10,5 +11,6 @@ void main() {
     current_sight = sight_of(path);
     Visibility visibility = visibility_of(BOUNCE_RAY, path.shell, path_sampler(path.slot));
     Ray ray = Ray(path.origin_world, 0.0, path.direction_world, FAR_AWAY);
-    route(gl_GlobalInvocationID.x, closest_hit(view.root, ray, visibility));
+    RayHit hit = closest_hit(view.root, ray, visibility);
+    if (!divert_ray(gl_GlobalInvocationID.x, ray, hit)) route(gl_GlobalInvocationID.x, hit);
 }

@@ -4,6 +4,7 @@
 #include "lib/path/camera.glsl"
 #include "lib/path/path.glsl"
 #include "lib/path/route.glsl"
+#include "lib/volumes/divert.glsl"
 
 layout(scalar) readonly buffer CameraSolids { uvec4 camera_solids[]; };
 
@@ -35,5 +36,5 @@ void main() {
     path.solids = HAS_SOLIDS != 0 ? camera_solids[0] : NO_SOLIDS;
     store_path(slot, path);
     results[slot] = PathResult(vec3(0.0), hit.triangle == NONE ? SAW_BACKDROP : SAW_LIT);
-    route(slot, hit);
+    if (!divert_ray(slot, ray, hit)) route(slot, hit);
 }

@@ -5,6 +5,7 @@
 #include "lib/path/solids.glsl"
 #include "lib/path/straight_light.glsl"
 #include "lib/shading/surface.glsl"
+#include "lib/volumes/divert.glsl"
 
 layout(scalar) readonly buffer GlassShadows { uint glass_shadows[]; };
 
@@ -43,5 +44,7 @@ void main() {
         if (!arrived) shadow.radiance *= pass_surface(shadow, hit_point(hit));
         ray.t_min = hit.t;
     } while (!arrived && shadow.radiance != vec3(0.0) && ++surfaces < MOST_SURFACES);
-    if (arrived) add_radiance(slot_of(shadow), shadow.radiance);
+    if (arrived && !divert_shadow_ray(glass_shadows[gl_GlobalInvocationID.x], ray_of(shadow), shadow.radiance)) {
+        add_radiance(slot_of(shadow), shadow.radiance);
+    }
 }

@@ -2,6 +2,7 @@
 
 #include "lib/geometry/traverse.glsl"
 #include "lib/path/shadow_ray.glsl"
+#include "lib/volumes/divert.glsl"
 
 layout(scalar) writeonly buffer GlassShadows { uint glass_shadows[]; };
 
@@ -15,7 +16,7 @@ void main() {
 
     if (HAS_TRANSMISSION != 0 && (visibility.met_glass || shadow.solids.x != NONE)) {
         glass_shadows[enqueue(QUEUE_GLASS_SHADOWS)] = gl_GlobalInvocationID.x;
-    } else {
+    } else if (!divert_shadow_ray(gl_GlobalInvocationID.x, ray_of(shadow), shadow.radiance)) {
         add_radiance(slot_of(shadow), shadow.radiance);
     }
 }

@@ -67,6 +67,8 @@ struct LightState {
 struct VolumeState {
     vec3 position; // In world space
     vec3 local;    // In OBJECT space, which moves with the volume
+    vec3 uvw;      // From 0 to 1 across the volume's box, or across the bounds of its mesh
+    vec3 size;     // Of that box, in metres
     float time;
     Spaces spaces;
 };

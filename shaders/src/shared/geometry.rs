@@ -60,6 +60,8 @@ pub struct PlacedPart {
 
 shader_constants! {
     PlacedPart {
+        /// The part only bounds a volume, so rays pass it.
+        PART_INVISIBLE: u32 = 1 << 27;
         /// The BVH holds the part's triangles in world space.
         PART_FLATTENED: u32 = 1 << 29;
         /// The transform mirrors.

@@ -21,6 +21,7 @@ mod material;
 mod material_texture;
 mod path;
 mod shading;
+mod volume;
 
 topics! {
     dispatch: GroupCounts;
@@ -32,6 +33,7 @@ topics! {
     light: LightIndex, PunctualLight, EmissiveTriangle, EmitterInstance, EmissivePart, LightNode, LightCluster;
     light_environment: EnvironmentLight;
     shading: ShadingContext, MovedVertex, StateView;
+    volume: VolumeIndex, PlacedVolume, VolumeCell, Survey, SurveyBlock, VolumeRay, Scattering, VolumeShadow;
 }
 
 /// The text of `shared/Name.glsl`.

@@ -102,8 +102,16 @@ shader_constants! {
         QUEUE_SHADOWS: u32 = 3;
         /// Shadow rays that met nothing but glass.
         QUEUE_GLASS_SHADOWS: u32 = 4;
+        /// Traced rays that may pass through a volume.
+        QUEUE_VOLUME_RAYS: u32 = 5;
+        /// Points at which a medium scatters.
+        QUEUE_SCATTERINGS: u32 = 6;
+        /// Shadow rays that may pass through a volume.
+        QUEUE_VOLUME_SHADOWS: u32 = 7;
         /// The number of queues that each segment has.
-        QUEUES_PER_SEGMENT: u32 = 5;
+        QUEUES_PER_SEGMENT: u32 = 8;
+        /// How many surfaces a path may pass, beyond those at which it bounces.
+        FREE_SEGMENTS: u32 = 128;
     }
 }
 

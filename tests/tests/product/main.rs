@@ -3,13 +3,14 @@
 mod bvh;
 mod camera;
 mod changes;
+mod display;
 mod geometry;
 mod glass;
-mod display;
 mod gpu;
 mod lights;
 mod materials;
+mod sampler;
 mod shader_library;
 mod shading;
-mod sampler;
 mod transport;
+mod volumes;

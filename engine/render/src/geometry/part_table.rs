@@ -1,8 +1,10 @@
 //! Writes the table of placed parts.
 
 use alhazen_gpu::{Buffer, Device};
-use alhazen_scene::{Material, Mesh, MeshInstance, WorldFromObject};
-use alhazen_shaders::shared::{PART_COLORED, PART_FLATTENED, PART_MIRRORED, PlacedPart};
+use alhazen_scene::{Material, Mesh, MeshInstance, Shader, WorldFromObject};
+use alhazen_shaders::shared::{
+    PART_COLORED, PART_FLATTENED, PART_INVISIBLE, PART_MIRRORED, PlacedPart,
+};
 use bevy_ecs::prelude::*;
 use bevy_ecs::system::SystemParam;
 use glam::{DAffine3, DMat3};
@@ -11,8 +13,8 @@ use super::attributes::Attributes;
 use super::parts::{Parts, Placed};
 use crate::materials::Materials;
 use crate::origin::rows;
-use crate::shading::Reach;
-use crate::{Gpu, Origin, RenderError};
+use crate::shading::{Reach, Shaders};
+use crate::{Gpu, Origin, RenderError, volumes};
 
 /// With more moved instances than this, one upload of all is quicker than one for each.
 const MOST_SINGLE_UPLOADS: usize = 64;
@@ -68,6 +70,7 @@ pub(super) struct Rows<'w, 's> {
     instances: Query<'w, 's, (NameOrEntity, &'static MeshInstance)>,
     materials: Query<'w, 's, (&'static Material, Option<&'static Reach>)>,
     material_table: Res<'w, Materials>,
+    shaders: Res<'w, Shaders>,
     attributes: Res<'w, Attributes>,
     placements: Placements<'w, 's>,
 }
@@ -94,6 +97,8 @@ impl Rows<'_, '_> {
                 .zip(self.material_table.index(entity))
                 .ok_or_else(|| RenderError::invalid(&name, "its material is gone"))?;
             let reach = Reach::of(reach);
+            let is_invisible = volumes::is_invisible(&self.shaders, entity, material);
+            let flags = flags | bit(PART_INVISIBLE, is_invisible);
             rows_out.push(PlacedPart {
                 world_from_object: rows(&transform.as_affine3a()),
                 material: index,
@@ -113,7 +118,10 @@ impl Rows<'_, '_> {
 /// Returns whether anything was written.
 pub(super) fn write(
     moved: Query<Entity, Or<(Changed<WorldFromObject>, Changed<MeshInstance>)>>,
-    shared_edits: Query<(), Or<(Changed<Material>, Changed<Reach>, Changed<Mesh>)>>,
+    shared_edits: Query<
+        (),
+        Or<(Changed<Material>, Changed<Reach>, (With<Material>, Changed<Shader>), Changed<Mesh>)>,
+    >,
     rows: Rows,
     parts: Res<Parts>,
     gpu: Res<Gpu>,

@@ -2,9 +2,11 @@
 
 use alhazen_gpu::{Bindings, Buffer, Device, Frame, GpuError, Push, Threads};
 use alhazen_shaders::shared::{
-    Hit, Path, PathResult, QUEUES_PER_SEGMENT, Queue, ShadowRay, View, Wave,
+    Hit, PASSING_SEGMENTS, Path, PathResult, QUEUES_PER_SEGMENT, Queue, ShadowRay, View, Wave,
 };
 use glam::UVec4;
+
+use super::volumes::VolumeBuffers;
 
 /// What one path in flight takes on the device.
 pub(super) const BYTES_PER_PATH: usize = 2 * size_of::<Path>()
@@ -26,6 +28,8 @@ pub(super) struct WaveBuffers {
     /// Each segment reads one and writes the other.
     #[bindings(skip)]
     paths: [Buffer<Path>; 2],
+    #[bindings(skip)]
+    pub volumes: VolumeBuffers,
 }
 
 /// What differs between dispatches, and second names for the buffers that are written as storage
@@ -34,6 +38,7 @@ pub(super) struct WaveBuffers {
 struct Roles<'a> {
     wave: Push<Wave>,
     paths: &'a Buffer<Path>,
+    tracked_paths: &'a Buffer<Path>,
     new_paths: &'a Buffer<Path>,
     new_shadow_rays: &'a Buffer<ShadowRay>,
     finished_paths: &'a Buffer<PathResult>,
@@ -45,25 +50,45 @@ impl WaveBuffers {
         Ok(Self {
             view: Buffer::new(device, "view", 1)?,
             camera_solids: Buffer::new(device, "camera solids", 1)?,
-            queues: Buffer::new(device, "queues", queue_index(0, segments + 1))?,
+            queues: Buffer::new(device, "queues", queue_count(segments))?,
             hits: Buffer::new(device, "hits", paths)?,
             escapes: Buffer::new(device, "escapes", paths)?,
             shadow_rays: Buffer::new(device, "shadow rays", paths)?,
             glass_shadows: Buffer::new(device, "glass shadows", paths)?,
             results: Buffer::new(device, "results", paths)?,
             paths: [Buffer::new(device, "paths", paths)?, Buffer::new(device, "paths", paths)?],
+            volumes: VolumeBuffers::new(device, 0)?,
         })
     }
 
     pub fn holds(&self, paths: u32, segments: u32) -> bool {
-        self.results.len() >= paths as usize && self.queues.len() >= queue_index(0, segments + 1)
+        self.results.len() >= paths as usize && self.queues.len() >= queue_count(segments)
+    }
+
+    /// Makes or frees the queues that only volumes need.
+    pub fn provide_for_volumes(&mut self, has_volumes: bool) -> Result<(), GpuError> {
+        let paths = if has_volumes { self.results.len() } else { 0 };
+        if self.volumes.len() != paths {
+            self.volumes = VolumeBuffers::new(self.results.device(), paths)?;
+        }
+        Ok(())
     }
 
     /// For a kernel that writes the paths of segment `written`, and reads those of the one before.
     pub fn bindings(&self, wave: Wave, written: u32) -> impl Bindings + Sync {
+        (self.roles(wave, written), self.volumes.bindings(false))
+    }
+
+    /// The same, for the lights that are sampled in passing through a volume.
+    pub fn bindings_in_passing(&self, wave: Wave, written: u32) -> impl Bindings + Sync {
+        (self.roles(wave, written), self.volumes.bindings(true))
+    }
+
+    fn roles(&self, wave: Wave, written: u32) -> impl Bindings + Sync {
         let roles = Roles {
             wave: Push(wave),
             paths: &self.paths[1 - written as usize % 2],
+            tracked_paths: &self.paths[1 - written as usize % 2],
             new_paths: &self.paths[written as usize % 2],
             new_shadow_rays: &self.shadow_rays,
             finished_paths: &self.results,
@@ -84,6 +109,10 @@ impl WaveBuffers {
         let index = queue_index(kind, segment);
         Ok(self.queues.read(index..=index)?[0].count)
     }
+}
+
+fn queue_count(segments: u32) -> usize {
+    queue_index(0, segments + 1 + PASSING_SEGMENTS)
 }
 
 fn queue_index(kind: u32, segment: u32) -> usize {

@@ -17,6 +17,9 @@ pub(super) enum Stage {
     ShowState,
     TraceShadows,
     TraceGlassShadows,
+    TrackVolumes,
+    ScatterInVolumes,
+    TraceVolumeShadows,
     Resolve,
 }
 
@@ -24,10 +27,13 @@ const SAMPLED_LIGHTS: &[&str] =
     &["SAMPLES_ENVIRONMENT", "HAS_DIRECTIONAL_LIGHTS", "HAS_LOCAL_LIGHTS"];
 
 /// Each stage's kernel, slowest to compile first, and the flags of which it needs one to have work.
-const KERNELS: [(Stage, &str, &[&str]); 10] = [
+const KERNELS: [(Stage, &str, &[&str]); 13] = [
     (Stage::ShadeSurfaces, "kernels/shade_surfaces.comp", &["TRACES_PATHS"]),
     (Stage::ShadeClassic, "kernels/shade_classic.comp", &["LIGHTS_CLASSICALLY"]),
     (Stage::ShowState, "kernels/show_state.comp", &["SHOWS_STATE"]),
+    (Stage::TrackVolumes, "kernels/track_volumes.comp", &["HAS_VOLUMES"]),
+    (Stage::ScatterInVolumes, "kernels/scatter_in_volumes.comp", &["HAS_VOLUMES"]),
+    (Stage::TraceVolumeShadows, "kernels/trace_volume_shadows.comp", &["HAS_VOLUMES"]),
     (Stage::TraceGlassShadows, "kernels/trace_glass_shadows.comp", &["HAS_TRANSMISSION"]),
     (Stage::TraceCamera, "kernels/trace_camera.comp", &[]),
     (Stage::TraceBounces, "kernels/trace_bounces.comp", &[]),
@@ -40,13 +46,14 @@ const KERNELS: [(Stage, &str, &[&str]); 10] = [
 impl Stage {
     /// The stages of users' shaders that its kernel runs.
     fn user_stages(self) -> &'static [user::Stage] {
-        use user::Stage::{Illuminate, Light, Opacity, Surface};
+        use user::Stage::{Illuminate, Light, Opacity, Surface, Volume};
         match self {
-            Self::ShadeSurfaces => EMITTER_STAGES,
+            Self::ShadeSurfaces | Self::ScatterInVolumes => EMITTER_STAGES,
             Self::ShadeClassic => &[Opacity, Surface, Light, Illuminate],
             Self::ShowState => &[Surface],
             Self::TraceGlassShadows => &[Opacity, Surface],
             Self::TraceCamera | Self::TraceBounces | Self::TraceShadows => &[Opacity],
+            Self::TrackVolumes | Self::TraceVolumeShadows => &[Volume],
             _ => &[],
         }
     }

@@ -3,14 +3,15 @@
 mod buffers;
 mod kernels;
 mod pacing;
+mod volumes;
 
 use std::time::Instant;
 
 use alhazen_gpu::{Bindings, Device, Frame, GpuError, Threads};
 use alhazen_shaders::Defines;
 use alhazen_shaders::shared::{
-    QUEUE_ESCAPES, QUEUE_GLASS_SHADOWS, QUEUE_HITS, QUEUE_RAYS, QUEUE_SHADOWS, TILE_SIDE, View,
-    Wave,
+    FREE_SEGMENTS, QUEUE_ESCAPES, QUEUE_GLASS_SHADOWS, QUEUE_HITS, QUEUE_RAYS, QUEUE_SHADOWS,
+    QUEUE_VOLUME_SHADOWS, TILE_SIDE, View, Wave,
 };
 use bytemuck::Zeroable;
 
@@ -22,17 +23,16 @@ use crate::shading::Shaders;
 
 /// After this many segments the host looks whether any path is left.
 const SEGMENTS_PER_SUBMISSION: u32 = 8;
-/// How many surfaces a path may pass, beyond those at which it bounces.
-const FREE_SEGMENTS: u32 = 128;
 
 /// The stages of every segment after its ray is traced, with the queue that feeds each.
-const STAGES: [(Stage, u32); 6] = [
+const STAGES: [(Stage, u32); 7] = [
     (Stage::ShadeEscapes, QUEUE_ESCAPES),
     (Stage::ShadeSurfaces, QUEUE_HITS),
     (Stage::ShadeClassic, QUEUE_HITS),
     (Stage::ShowState, QUEUE_HITS),
     (Stage::TraceShadows, QUEUE_SHADOWS),
     (Stage::TraceGlassShadows, QUEUE_GLASS_SHADOWS),
+    (Stage::TraceVolumeShadows, QUEUE_VOLUME_SHADOWS),
 ];
 
 /// One sweep over all pixels, which adds a power of two of samples to each.
@@ -92,6 +92,7 @@ impl Wavefront {
         if !self.buffers.holds(paths, segments) {
             self.buffers = WaveBuffers::new(&self.device, paths, segments)?;
         }
+        self.buffers.provide_for_volumes(defines.get("HAS_VOLUMES") == Some(1))?;
         self.buffers.view.write(0, &[view])?;
         let bindings = (scene, self.buffers.bindings(Wave::zeroed(), 0));
         if self.kernels.specialise(&self.device, defines, shaders, &bindings)? {
@@ -174,6 +175,7 @@ impl Wavefront {
         } else {
             self.kernels.dispatch(frame, Stage::TraceBounces, &bindings, queued(QUEUE_RAYS))?;
         }
+        self.track_volumes(frame, wave, scene)?;
         for (stage, queue) in STAGES {
             self.kernels.dispatch(frame, stage, &bindings, queued(queue))?;
         }

@@ -12,6 +12,7 @@ const uint CAMERA_RAY = 0u; // Passes the back of a single-sided surface
 const uint BOUNCE_RAY = 1u; // Meets both sides
 const uint SHADOW_RAY = 2u; // Passes glass, and notes that it did
 const uint SOLID_RAY = 3u;  // Meets nothing but the boundaries of solids
+const uint BOUNDARY_RAY = 4u; // Meets nothing but the mesh around one volume, of which `shell` is a part
 
 struct Visibility {
     uint kind;       // A constant, so that each kernel keeps only its own rules
@@ -28,7 +29,7 @@ Visibility visibility_of(uint kind, uint shell, Sampler random) {
 
 // Whether a hit needs a closer look at all.
 bool has_rules(Visibility v) {
-    if (HAS_ALPHA != 0 || v.kind == SOLID_RAY) return true;
+    if (HAS_ALPHA != 0 || HAS_MESH_VOLUMES != 0 || v.kind == SOLID_RAY) return true;
     if (HAS_TRANSMISSION != 0 && v.kind == SHADOW_RAY) return true;
     return HAS_SINGLE_SIDED != 0 && (v.kind == CAMERA_RAY || v.shell != NONE);
 }
@@ -36,6 +37,13 @@ bool has_rules(Visibility v) {
 bool stops_ray(RayHit hit, bool wound_backward, inout Visibility v) {
     uint part = hit_part(hit);
     uint flags = placed_part(part).flags;
+#if HAS_MESH_VOLUMES
+    if (v.kind == BOUNDARY_RAY) {
+        PlacedPart met = placed_part(part), wanted = placed_part(v.shell);
+        return met.instance == wanted.instance && met.material == wanted.material;
+    }
+    if ((flags & PART_INVISIBLE) != 0u) return false;
+#endif
     if (v.kind == SOLID_RAY) return (flags & MATERIAL_SOLID) != 0u;
 
     if (HAS_SINGLE_SIDED != 0 && (flags & (MATERIAL_DOUBLE_SIDED | MATERIAL_SOLID)) == 0u) {

@@ -10,7 +10,7 @@
 const float ROULETTE_THROUGHPUT = 0.25;
 
 // A ray that may not bounce again is only worth tracing if it can find light by itself.
-const bool RAYS_FIND_LIGHT = HAS_ENVIRONMENT != 0 || HAS_EMISSION != 0 || HAS_UNLIT != 0;
+const bool RAYS_FIND_LIGHT = HAS_ENVIRONMENT != 0 || HAS_EMISSION != 0 || HAS_UNLIT != 0 || HAS_VOLUMES != 0;
 
 void enqueue_path(Path path) { store_path(enqueue(QUEUE_RAYS, wave.segment + 1u), path); }
 
@@ -26,7 +26,8 @@ void remember_bounce(inout Path path, Receiver receiver, float pdf_solid) {
 // Russian roulette. Returns whether the path goes on, with the weight of those that do not.
 bool survives(inout Path path, Sampler random) {
     if (!RAYS_FIND_LIGHT && bounces_of(path) >= view.max_bounces) return false;
-    float survival = min(max_component(path.throughput) / ROULETTE_THROUGHPUT, 1.0);
+    // A volume can make the throughput negative.
+    float survival = min(max_component(HAS_VOLUMES != 0 ? abs(path.throughput) : path.throughput) / ROULETTE_THROUGHPUT, 1.0);
     path.throughput /= survival;
     return sample_1d(random, DECIDE_SURVIVAL) < survival;
 }
