@@ -7,8 +7,8 @@ use std::path::PathBuf;
 use alhazen_import::decode_image;
 use alhazen_render::RenderError;
 use alhazen_render::shading::compile;
-use alhazen_scene::{Assignment, ParamValue, Shader};
-use alhazen_shaders::user::{Param, ParamType, UserShader, Value, suggest};
+use alhazen_scene::{Assignment, Imager, Light, ParamValue, Shader, Volume};
+use alhazen_shaders::user::{Param, ParamType, Stage, UserShader, Value, suggest};
 use bevy_ecs::prelude::*;
 
 use crate::{Error, Scene};
@@ -35,11 +35,30 @@ pub(crate) fn apply(scene: &mut Scene) -> Result<(), Error> {
         let (short_name, shader) = (source.short_name().into(), compiled[source].clone());
         all.push(Used { entity, short_name, shader });
     }
+    all.iter().for_each(|used| warn_if_idle(scene.world.entity(used.entity), &used.shader));
     for assignment in scene.settings.set.clone().unwrap_or_default() {
         assign(scene, &all, &assignment)
             .map_err(|problem| Error::Assignment { assignment, problem })?;
     }
     Ok(())
+}
+
+/// Warns of a shader that has no stage which its entity would run.
+fn warn_if_idle(entity: EntityRef, shader: &UserShader) {
+    let (thing, stages): (_, &[Stage]) = if entity.contains::<Light>() {
+        ("a light", &[Stage::Light])
+    } else if entity.contains::<Volume>() {
+        ("a volume", &[Stage::Volume])
+    } else if entity.contains::<Imager>() {
+        ("an imager", &[Stage::Imager])
+    } else {
+        ("a material", &Stage::ALL[..Stage::Imager as usize])
+    };
+    if !stages.iter().any(|stage| shader.stages().contains(stage)) {
+        let wanted: Vec<_> = stages.iter().map(|stage| stage.name()).collect();
+        let (name, wanted) = (shader.name(), wanted.join(" or "));
+        tracing::warn!("{name} does nothing as the shader of {thing}: it defines no {wanted}");
+    }
 }
 
 fn assign(scene: &mut Scene, all: &[Used], assignment: &Assignment) -> Result<(), String> {

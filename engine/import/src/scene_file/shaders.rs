@@ -5,7 +5,10 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use alhazen_scene::{Imager, Name, ParamValue, Shader, ShaderSource, Volume};
+use alhazen_shaders::ShaderError;
+use alhazen_shaders::user::{UserShader, Value};
 use bevy_ecs::prelude::*;
+use bytemuck::Zeroable;
 use serde::Deserialize;
 
 use super::source::{Place, SceneFileError};
@@ -99,7 +102,36 @@ fn load(
     for (name, param) in params {
         shader = shader.with(name, param.value(world, &place.key("params").key(name))?);
     }
+    check(&shader, place)?;
     Ok(shader)
+}
+
+/// Finds the mistakes that are the scene file's. One in the shader itself has a line of its own,
+/// and is reported by whatever runs it.
+fn check(shader: &Shader, place: &Place) -> Result<(), SceneFileError> {
+    let compiled = match &shader.source {
+        ShaderSource::Builtin(name) => UserShader::builtin(name),
+        ShaderSource::Text { name, text, folder } => {
+            UserShader::compile(name, text, folder.as_deref())
+        }
+    };
+    let compiled = match compiled {
+        Ok(compiled) => compiled,
+        Err(error @ ShaderError::NoSuchBuiltin { .. }) => {
+            return Err(place.key("shader").error(error.to_string()));
+        }
+        Err(_) => return Ok(()),
+    };
+    shader.params.iter().try_for_each(|(name, value)| {
+        let value = match value {
+            ParamValue::Bool(on) => Value::Bool(*on),
+            ParamValue::Number(number) => Value::Number(*number),
+            ParamValue::Vector(components) => Value::Vector(components.clone()),
+            ParamValue::Image(_) => Value::Image(Zeroable::zeroed()),
+        };
+        let fits = compiled.param(name).and_then(|param| param.check(compiled.name(), &value));
+        fits.map_err(|error| place.key("params").key(name).error(error.to_string()))
+    })
 }
 
 fn source(shader: &str, place: &Place) -> Result<ShaderSource, SceneFileError> {

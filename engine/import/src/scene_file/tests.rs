@@ -34,6 +34,18 @@ fn faults_point_at_their_line() {
         ("[[light]]\ntype = 'point'\nsize = 2", "3: `size` is for area lights"),
         ("[render]\nlook_at = [0, 1,5, 4]", "2: "),
         ("[[material]]\nmatch = '*'\nparams = { a = 1 }", "3: `params` needs a `shader`"),
+        (
+            "[[imager]]\nshader = 'contur'",
+            "2: there is no built-in shader \"contur\"; did you mean",
+        ),
+        (
+            "[[imager]]\nshader = 'contour'\nparams.inc = 1",
+            "3: contour.glsl has no parameter \"inc\"",
+        ),
+        (
+            "[[imager]]\nshader = 'contour'\nparams.ink = true",
+            "3: contour.glsl: parameter ink takes",
+        ),
         ("[[imager]]\nshader = 'a'\n[imager.params]\ngain = inf", "4: expected finite"),
         ("[render]\nspp = ", "2: "),
     ] {
@@ -116,16 +128,16 @@ fn a_file_named_twice_is_read_once() {
 fn shaders_reach_their_entities() {
     let (mut world, _) = load(
         "[[model]]\nshape = 'box'
-         [[material]]\nmatch = 'box'\nshader = 'marble'\nparams = { scale = 4 }\nsubdivide = 2
-         [[volume]]\nmin = [0, 0, 0]\nmax = [1, 1, 1]\nshader = 'cloud'
-         [[imager]]\nshader = 'bloom'\n[[imager]]\nshader = 'vignette'",
+         [[material]]\nmatch = 'box'\nshader = 'contour'\nparams = { interval = 4 }\nsubdivide = 2
+         [[volume]]\nmin = [0, 0, 0]\nmax = [1, 1, 1]\nshader = 'plastic'
+         [[imager]]\nshader = 'contour'\n[[imager]]\nshader = 'plastic'",
     )
     .unwrap();
     let on_material = world.query::<(&Shader, &Subdivide)>().single(&world).unwrap();
-    assert_eq!(on_material, (&Shader::builtin("marble").with("scale", 4.0), &Subdivide(2)));
+    assert_eq!(on_material, (&Shader::builtin("contour").with("interval", 4.0), &Subdivide(2)));
     let on_volume = world.query_filtered::<&Shader, With<Volume>>().single(&world).unwrap();
-    assert_eq!(on_volume, &Shader::builtin("cloud"));
+    assert_eq!(on_volume, &Shader::builtin("plastic"));
     let mut imagers = world.query::<(&Imager, &Shader)>();
     let last = imagers.iter(&world).max_by_key(|(imager, _)| imager.order).unwrap();
-    assert_eq!(last.1, &Shader::builtin("vignette"));
+    assert_eq!(last.1, &Shader::builtin("plastic"));
 }

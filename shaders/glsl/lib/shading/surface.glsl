@@ -63,6 +63,9 @@ Surface shaded_surface(SurfacePoint point, bool from_behind, Sight sight, out bo
     Surface shaded = m;
     run_surface(shader_use_at(point), state_at(point, sight), shaded);
     faulty = take_shaded(m, shaded);
+    vec3 front = from_behind ? -point.normal : point.normal;
+    if (SETS_normal != 0) m.normal *= sign_not_zero(dot(m.normal, front));
+    if (SETS_clearcoat_normal != 0) m.clearcoat_normal *= sign_not_zero(dot(m.clearcoat_normal, front));
 #endif
 #if HAS_LIGHT_SHADERS && HAS_EMISSION
     if (has_light_stage(shader_use_at(point))) {

@@ -2,6 +2,7 @@
 
 use std::f64::consts::PI;
 
+use alhazen_scene::{Integrator, RenderSettings};
 use alhazen_tests::stage::assert_close;
 
 use super::*;
@@ -51,6 +52,9 @@ fn a_small_glowing_disc_lights_the_floor_with_little_noise() {
 
     set(&mut renderer, lamp, "toward", 1.0);
     assert_close(mean(&mut renderer, 64), expected / 2.0, 0.02, "the half that shines this way");
+
+    renderer.world_mut().resource_mut::<RenderSettings>().integrator = Integrator::Classic;
+    assert_close(mean(&mut renderer, 64), expected / 2.0, 0.02, "the same under classic lighting");
 }
 
 #[test]
