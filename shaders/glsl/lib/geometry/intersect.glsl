@@ -60,11 +60,12 @@ TriangleRay prepare_for_triangles(vec3 direction) {
 }
 
 struct TriangleHit {
-    bool valid;
-    bool from_behind; // Going by the order of the vertices alone
-    float t;
-    vec3 areas;       // Proportional to the barycentric coordinates
+    float t;     // FAR_AWAY for a miss
+    float slope; // Positive from behind, going by the order of the vertices alone
+    vec3 areas;  // Proportional to the barycentric coordinates
 };
+
+vec2 weights_of(vec3 areas) { return areas.yz / (areas.x + areas.y + areas.z); }
 
 struct PairHits {
     TriangleHit first;
@@ -91,7 +92,8 @@ TriangleHit resolve_triangle(vec3 areas, vec3 normal, vec3 to_vertex, vec3 direc
     float slope = dot(normal, direction);
     float t = dot(normal, to_vertex) / slope;
     bool inside = (min_component(areas) >= 0.0) != (max_component(areas) <= 0.0);
-    return TriangleHit(inside && slope != 0.0 && t > t_min && t < t_max, slope > 0.0, t, areas);
+    bool valid = all(bvec4(inside, slope != 0.0, t > t_min, t < t_max));
+    return TriangleHit(mix(FAR_AWAY, t, valid), slope, areas);
 }
 
 PairHits intersect_pair(uvec4 a, uvec4 b, uvec4 c, vec3 origin, TriangleRay ray, float t_min, float t_max) {

@@ -73,22 +73,19 @@ bool stops_ray(RayHit hit, bool wound_backward, inout Visibility v) {
     return true;
 }
 
-// Replaces `hit` by the nearer of the triangles in `found` that stops the ray, if either does.
-void keep_visible(PairHits found, uint item, uint first_part, inout Visibility v, inout RayHit hit) {
-    bool second = !found.first.valid || (found.second.valid && found.second.t < found.first.t);
-    bool both = found.first.valid && found.second.valid;
-    bool again;
-    do {
+// Turns into misses the triangles of a pair that the ray passes, as far as that matters: once the
+// nearer one stops it, the other is left alone.
+void drop_unseen(inout PairHits found, uint item, uint first_part, inout Visibility v) {
+    bool undecided = all(bvec2(has_rules(v), min(found.first.t, found.second.t) < FAR_AWAY));
+    if (undecided) do {
+        bool second = found.second.t < found.first.t;
         TriangleHit nearer = second ? found.second : found.first;
-        vec2 weights = nearer.areas.yz / (nearer.areas.x + nearer.areas.y + nearer.areas.z);
-        RayHit candidate = RayHit(item * 2u + uint(second), first_part, weights, nearer.t);
-        bool stops = true;
-        if (has_rules(v)) stops = stops_ray(candidate, nearer.from_behind, v);
-        if (stops) hit = candidate;
-        again = both && !stops;
-        both = false;
-        second = !second;
-    } while (again);
+        RayHit candidate = RayHit(item * 2u + uint(second), first_part, weights_of(nearer.areas), nearer.t);
+        bool passes = !stops_ray(candidate, nearer.slope > 0.0, v);
+        found.first.t = mix(found.first.t, FAR_AWAY, passes && !second);
+        found.second.t = mix(found.second.t, FAR_AWAY, passes && second);
+        undecided = passes && min(found.first.t, found.second.t) < FAR_AWAY;
+    } while (undecided);
 }
 
 #endif
