@@ -37,6 +37,22 @@ pub enum RenderError {
         /// What is wrong with it.
         problem: String,
     },
+    /// The scene outgrows the device's memory.
+    #[error(
+        "the scene needs at least {} MiB ({} MiB of textures and {} MiB of geometry), and {device} \
+         has {} MiB; shrink its textures or meshes, or choose another device with --device",
+        (.textures + .geometry) >> 20, .textures >> 20, .geometry >> 20, .memory >> 20
+    )]
+    TooLarge {
+        /// In bytes.
+        textures: u64,
+        /// In bytes.
+        geometry: u64,
+        /// The device's name.
+        device: String,
+        /// In bytes.
+        memory: u64,
+    },
     /// The geometry outgrows what the device can address.
     #[error(
         "the scene's {table} would take {} MiB, and this device can address {} MiB; \

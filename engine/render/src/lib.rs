@@ -7,6 +7,7 @@ mod bvh;
 mod display;
 mod error;
 mod film;
+mod footprint;
 mod geometry;
 mod integrator;
 mod lights;

@@ -14,7 +14,7 @@ use crate::view::view_of;
 use crate::volumes::Volumes;
 use crate::wavefront::Wavefront;
 use crate::{Film, GeometryStats, Gpu, Motion, Origin, RenderError};
-use crate::{geometry, integrator, lights, materials, origin, run, shading, volumes};
+use crate::{footprint, geometry, integrator, lights, materials, origin, run, shading, volumes};
 
 /// Renders a world to a [`Film`].
 pub struct Renderer {
@@ -61,6 +61,7 @@ impl Renderer {
             install_empty_tables(world)?;
         }
         alhazen_scene::update(world);
+        run(world, footprint::check)?;
         run(world, origin::follow_scene);
         let images_changed = materials::sync_images(world)?;
         let shaders_changed = shading::sync(world, images_changed)?;

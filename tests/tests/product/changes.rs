@@ -2,7 +2,9 @@
 
 use alhazen_render::{Motion, RenderError, Renderer};
 use alhazen_scene::shapes::Shape;
-use alhazen_scene::{Deforming, Hidden, Material, Mesh, MeshInstance, MeshPart, ParentFromObject};
+use alhazen_scene::{
+    Deforming, Hidden, Image, Material, Mesh, MeshInstance, MeshPart, ParentFromObject,
+};
 use alhazen_tests::stage::{Picture, Stage};
 use bevy_ecs::prelude::*;
 use glam::{DAffine3, DVec3, Vec3};
@@ -83,4 +85,13 @@ fn a_mesh_that_contradicts_itself_is_an_error_until_it_is_mended() {
     }
     renderer.world_mut().entity_mut(mesh).insert(Mesh::from(Shape::Plane.mesh()));
     assert_eq!(sky_shown(&mut renderer), 0.0);
+}
+
+#[test]
+fn a_scene_that_does_not_fit_says_how_much_it_needs() {
+    let (mut renderer, _) = eclipse();
+    let image = Image { width: 4096, height: 4096, texels: vec![[0; 4]; 4096 * 4096].into() };
+    renderer.world_mut().spawn_batch(vec![image; 16_384]);
+    let message = renderer.render(1).unwrap_err().to_string();
+    assert!(message.contains("needs at least 1048576 MiB"), "{message}");
 }

@@ -14,3 +14,4 @@ mod shader_library;
 mod shading;
 mod transport;
 mod volumes;
+mod samples;

@@ -123,3 +123,17 @@ fn an_empty_scene_shows_its_sky() {
     stage.look(DVec3::Z, DVec3::ZERO, 40.0);
     assert_eq!(stage.render(2).range(), (0.25, 0.25));
 }
+
+#[test]
+fn a_clear_coat_dims_the_light_of_an_emitter() {
+    let floor_under = |clearcoat: f32| {
+        let mut stage = Stage::default();
+        stage.settings().max_bounces = 1;
+        stage.add(Shape::Plane.mesh(), Material::lambertian(Vec3::ONE), DAffine3::IDENTITY);
+        let lamp = Material { clearcoat, double_sided: true, ..Material::emitter(Vec3::ONE) };
+        stage.add(Shape::Plane.mesh(), lamp, DAffine3::from_translation(DVec3::Y * 20.0));
+        stage.look_parallel(DVec3::Y, DVec3::ZERO, 0.1);
+        stage.render(16).mean()
+    };
+    assert_close(floor_under(1.0), 0.96 * floor_under(0.0), 0.002, "coated");
+}

@@ -144,10 +144,10 @@ impl Split {
                 (grid.bins_of(reference.bounds.min), grid.bins_of(reference.bounds.max));
             for (axis, row) in bins.iter_mut().enumerate() {
                 let mut rest = *reference;
-                for index in first[axis]..last[axis] {
-                    let plane = grid.plane(axis, index + 1);
+                for (next, bin) in (first[axis] + 1..).zip(&mut row[first[axis]..last[axis]]) {
+                    let plane = grid.plane(axis, next);
                     let [below, above] = rest.cut(&leaves[rest.leaf as usize], axis, plane);
-                    row[index].bounds = row[index].bounds.union(below.bounds);
+                    bin.bounds = bin.bounds.union(below.bounds);
                     rest = above;
                 }
                 row[last[axis]].bounds = row[last[axis]].bounds.union(rest.bounds);

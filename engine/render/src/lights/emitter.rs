@@ -35,7 +35,8 @@ impl Emitter {
     pub(super) fn new(part: &MeshPart, material: &Material, glow: Option<&Glow>) -> Self {
         let texture = material.textures.get(&TextureSlot::Emissive);
         let mut flags = if material.double_sided { EMITTER_DOUBLE_SIDED } else { 0 };
-        if texture.is_some() || material.alpha_mode != AlphaMode::Opaque {
+        if texture.is_some() || material.clearcoat > 0.0 || material.alpha_mode != AlphaMode::Opaque
+        {
             flags |= EMITTER_VARIES;
         }
         let radiance = material.emission().max(Vec3::ZERO);

@@ -8,7 +8,9 @@ use alhazen_shaders::shared::{GROUP_SIZE, Path};
 use super::buffers::BYTES_PER_PATH;
 
 /// Windows resets a GPU after 2 s, and a desktop stutters long before.
-const WAVE_SECONDS: f64 = 0.2;
+const SECONDS_ON_GPU: f64 = 0.1;
+/// A CPU has no watchdog, and every dispatch costs it as much as a hundred rays.
+const SECONDS_ON_CPU: f64 = 1.0;
 /// The first wave knows nothing of how slow the scene's shaders are.
 const FIRST_WAVE: u32 = 1 << 13;
 const FASTEST_GROWTH: f64 = 8.0;
@@ -23,18 +25,24 @@ const MOST_SAMPLES_PER_PASS: u32 = 64;
 
 pub(super) struct Pacing {
     capacity: u32,
+    seconds: f64,
     paths: u32,
 }
 
 impl Pacing {
     pub fn new(device: &DeviceInfo) -> Self {
         let limits = &device.limits;
-        let capacity = (if device.is_cpu { MOST_ON_CPU } else { MOST_ON_GPU })
+        let (most, seconds) = if device.is_cpu {
+            (MOST_ON_CPU, SECONDS_ON_CPU)
+        } else {
+            (MOST_ON_GPU, SECONDS_ON_GPU)
+        };
+        let capacity = most
             .min(device.memory / MEMORY_SHARE / BYTES_PER_PATH as u64)
             .min(limits.max_storage_buffer_range / size_of::<Path>() as u64)
             .min(limits.max_texel_buffer_elements / (size_of::<Path>() as u64 / 16))
             .max(MOST_SAMPLES_PER_PASS.into()) as u32;
-        Self { capacity, paths: FIRST_WAVE.min(capacity) }
+        Self { capacity, seconds, paths: FIRST_WAVE.min(capacity) }
     }
 
     /// The most paths that any wave of an image will have.
@@ -55,9 +63,32 @@ impl Pacing {
 
     /// Learns from a wave that has been traced.
     pub fn observe(&mut self, paths: u32, time: Duration) {
-        let affordable = f64::from(paths) * (WAVE_SECONDS / time.as_secs_f64()).min(FASTEST_GROWTH);
+        let affordable = f64::from(paths) * (self.seconds / time.as_secs_f64()).min(FASTEST_GROWTH);
         // A wave that was small for lack of pixels says nothing against larger ones.
-        let at_least = if time.as_secs_f64() < WAVE_SECONDS { self.paths } else { GROUP_SIZE };
+        let at_least = if time.as_secs_f64() < self.seconds { self.paths } else { GROUP_SIZE };
         self.paths = (affordable as u32).max(at_least).min(self.capacity);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn waves_stay_short_at_4k_however_slow_the_device() {
+        for paths_per_second in [1e4, 1e6, 1e9] {
+            let mut pacing =
+                Pacing { capacity: 1 << 21, seconds: SECONDS_ON_GPU, paths: FIRST_WAVE };
+            let mut seconds = Vec::new();
+            for _ in 0..12 {
+                let log2_samples = pacing.log2_samples(3840 * 2160, 1 << 20);
+                let paths = pacing.pixels(3840 * 2160, log2_samples) << log2_samples;
+                seconds.push(f64::from(paths) / paths_per_second);
+                pacing.observe(paths, Duration::from_secs_f64(f64::from(paths) / paths_per_second));
+            }
+            let longest_useful = SECONDS_ON_GPU.min(f64::from(pacing.capacity) / paths_per_second);
+            assert!(seconds[0] < 1.0 && seconds[11] > 0.7 * longest_useful, "{seconds:?}");
+            assert!(seconds[1..].iter().all(|&wave| wave <= 1.01 * SECONDS_ON_GPU), "{seconds:?}");
+        }
     }
 }

@@ -23,7 +23,7 @@ vec3 emitted_radiance(EmissiveTriangle emitter, vec3 weights, Receiver receiver,
 #if HAS_VARYING_EMITTERS
     if ((emitter.flags & EMITTER_VARIES) != 0u) {
         SurfacePoint point = surface_point(emitter.part, emitter.triangle, emitter.corners, weights);
-        return material_emission(point) * material_opacity(point);
+        return material_emission(point, -direction) * material_opacity(point);
     }
 #endif
     return emitter.radiance;

@@ -139,11 +139,6 @@ Surface material_surface(SurfacePoint point, bool from_behind) {
     return material_surface_with(point, from_behind, ~(1u << SLOT_OCCLUSION));
 }
 
-// The emitted radiance under any clear coat.
-vec3 material_emission(SurfacePoint point) {
-    return material_surface_with(point, false, 1u << SLOT_EMISSIVE).emission;
-}
-
 // The radiance that leaves toward `wo`.
 vec3 material_emission(SurfacePoint point, vec3 wo) {
     const uint SLOTS = 1u << SLOT_EMISSIVE | 1u << SLOT_CLEARCOAT | 1u << SLOT_CLEARCOAT_NORMAL;

@@ -6,8 +6,9 @@
 #include "lib/path/path.glsl"
 #include "lib/path/queues.glsl"
 
-// A path whose throughput is below this plays Russian roulette for the difference.
-const float ROULETTE_THROUGHPUT = 0.25;
+// A path whose throughput is below this plays Russian roulette for the difference. The first bounce
+// is exempt: there a low throughput means a dark pixel, which shows noise as much as a bright one.
+const float ROULETTE_THROUGHPUT = 0.125;
 
 // A ray that may not bounce again is only worth tracing if it can find light by itself.
 const bool RAYS_FIND_LIGHT = HAS_ENVIRONMENT != 0 || HAS_EMISSION != 0 || HAS_UNLIT != 0 || HAS_VOLUMES != 0;
@@ -27,7 +28,8 @@ void remember_bounce(inout Path path, Receiver receiver, float pdf_solid) {
 bool survives(inout Path path, Sampler random) {
     if (!RAYS_FIND_LIGHT && bounces_of(path) >= view.max_bounces) return false;
     // A volume can make the throughput negative.
-    float survival = min(max_component(HAS_VOLUMES != 0 ? abs(path.throughput) : path.throughput) / ROULETTE_THROUGHPUT, 1.0);
+    float survival = min(max_component(abs(path.throughput)) / ROULETTE_THROUGHPUT, 1.0);
+    if (bounces_of(path) <= 1u && survival > 0.0) survival = 1.0;
     path.throughput /= survival;
     return sample_1d(random, DECIDE_SURVIVAL) < survival;
 }

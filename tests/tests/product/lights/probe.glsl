@@ -40,7 +40,7 @@ IncidentLight seen(Receiver receiver, vec3 direction) {
     RayHit hit = closest_hit(SCENE_ROOT, ray, visibility);
     if (hit.triangle == NONE) return NO_LIGHT;
     SurfacePoint point = hit_point(hit).point;
-    return IncidentLight(direction, hit.t, material_emission(point), emitter_pdf_solid(receiver, point), false);
+    return IncidentLight(direction, hit.t, material_emission(point, -direction), emitter_pdf_solid(receiver, point), false);
 #endif
 }
 
