@@ -72,4 +72,14 @@ STD_TRANSFORMS(State)
 STD_TRANSFORMS(LightState)
 STD_TRANSFORMS(VolumeState)
 
+// The object's axes in the world, each of length 1.
+mat3 solid_axes(State s) {
+    mat3 axes = mat3(s.spaces.world_from_object);
+    return mat3(normalize_or(axes[0], vec3(0.0)), normalize_or(axes[1], vec3(0.0)), normalize_or(axes[2], vec3(0.0)));
+}
+
+// Where the point is in the block that the object was carved from: along solid_axes(), in metres.
+// A pattern of this moves with the object, and keeps its size however that is scaled.
+vec3 solid_position(State s) { return (s.position - s.spaces.world_from_object[3]) * solid_axes(s); }
+
 #endif

@@ -258,6 +258,21 @@ fn noise_is_continuous_centred_and_within_its_range() {
 }
 
 #[test]
+fn vector_noise_is_three_unrelated_noises() {
+    for expression in ["vector_noise(p)", "vector_fbm(p, 3)"] {
+        let samples = sample(expression);
+        for [here, near] in &samples {
+            assert!(here.abs().max_element() <= 1.0, "{expression}: {here}");
+            assert!(here.abs_diff_eq(*near, 0.02), "{expression}: {here} is next to {near}");
+        }
+        let variance = mean(samples.iter().map(|[here, _]| here * here));
+        let covariance = mean(samples.iter().map(|[v, _]| v * vec3(v.y, v.z, v.x)));
+        assert!(variance.min_element() > 0.05, "{expression}: {variance}");
+        assert!((covariance / variance).abs().max_element() < 0.05, "{expression}: {covariance}");
+    }
+}
+
+#[test]
 fn cells_are_uniform_and_worley_finds_the_nearest_point() {
     let cells = sample("cell_noise3(p)");
     let moments = [1, 2].map(|power| mean(cells.iter().map(|[here, _]| here.powf(power as f32))));
