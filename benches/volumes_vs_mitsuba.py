@@ -1,4 +1,4 @@
-"""Races alhazen against Mitsuba's `volpath` to equal noise on one density.
+"""Races alhazen against Mitsuba's volumetric path tracers to equal noise on one density.
 
 Needs mitsuba and numpy. Times are CPU seconds without loading and compiling, so both renderers
 must run on the CPU: alhazen on lavapipe.
@@ -50,11 +50,12 @@ class Case:
     density: list[float]
     albedo: list[float]
     anisotropy: float
+    integrator: str  # Mitsuba's best for the case
 
 
 CASES = [
-    Case("cloud", [20, 20, 20], [0.98, 0.98, 0.98], 0.5),
-    Case("coloured smoke", [2, 4, 8], [0.8, 0.6, 0.4], 0.0),
+    Case("cloud", [20, 20, 20], [0.98, 0.98, 0.98], 0.5, "volpath"),
+    Case("coloured smoke", [2, 4, 8], [0.8, 0.6, 0.4], 0.0, "volpathmis"),
 ]
 
 Render = Callable[[int], tuple[np.ndarray, float]]  # a seed gives an image and CPU seconds
@@ -81,6 +82,7 @@ def mitsuba_scene(case: Case, size: int, spp: int) -> mi.Scene:
             "type": "gridvolume",
             "grid": mi.VolumeGrid(voxels),
             "raw": True,
+            "max_value": 1.001 * max(channels),  # reaching the majorant gives NaN
             "to_world": mi.ScalarTransform4f().translate(-1).scale(2),
         },
         "albedo": {"type": "rgb", "value": case.albedo},
@@ -97,7 +99,7 @@ def mitsuba_scene(case: Case, size: int, spp: int) -> mi.Scene:
     return mi.load_dict(
         {
             "type": "scene",
-            "integrator": {"type": "volpath", "max_depth": MAX_BOUNCES + 1},
+            "integrator": {"type": case.integrator, "max_depth": MAX_BOUNCES + 1},
             "sensor": sensor,
             "box": {"type": "cube", "bsdf": {"type": "null"}, "interior": medium},
             "sky": {"type": "constant", "radiance": SKY},

@@ -1,7 +1,7 @@
 // Flames that rise from the box's floor, white-hot at the root and sooty at the tips.
 
-param float brightness = 10.0; // [0, 1000] Radiance of the hottest flame, if it filled the box's width
-param float soot = 4.0;        // [0, 30] Optical depth of its soot, likewise
+param float brightness = 12.0; // [0, 1000] Radiance of the hottest flame, if it filled the box's width
+param float soot = 2.0;        // [0, 30] Optical depth of its soot, likewise
 param float tongues = 3.0;     // [1, 10] How finely it is torn
 param float speed = 0.8;       // [0, 4] Heights of the box per second
 
@@ -24,7 +24,7 @@ void volume(VolumeState s, inout Medium m) {
 
     float per_metre = 1.0 / min(s.size.x, s.size.z);
     float flame = smoothstep(0.0, 0.06, heat);
-    m.emission = brightness * per_metre * flame * (0.3 + heat) * glow(mix(1100.0, 2700.0, heat));
+    m.emission = brightness * per_metre * flame * (0.15 + 2.5 * heat * heat) * glow(mix(1300.0, 3400.0, heat));
     m.density = vec3(soot * per_metre * flame);
     m.albedo = color(0.1);
 }

@@ -8,7 +8,7 @@
 uniform usamplerBuffer volume_shadows;
 
 // A ray plays Russian roulette once the volumes have left less than this of its light.
-const float ROULETTE_SHARE = 0.5;
+const float ROULETTE_SHARE = 0.75;
 
 void main() {
     if (!has_entry(QUEUE_VOLUME_SHADOWS)) return;

@@ -210,7 +210,7 @@ fn a_volume_without_a_shader_or_inside_out_is_an_error() {
     );
     let mut stage = against_the_sky(5.0);
     stage.world.spawn((Volume { min: CUBE.max, max: CUBE.min }, Shader::builtin("fog")));
-    assert!(error(stage).contains("the lowest first"));
+    assert!(error(stage).contains("the lowest corner first"));
 }
 
 #[test]

@@ -15,6 +15,8 @@ use crate::{Origin, RenderError, materials};
 
 /// As a share of its size: a mesh's box stands clear of it, so that a ray enters the box first.
 const MESH_CLEARANCE: f64 = 1e-4;
+/// In metres. The determinant of a larger box's matrix would underflow.
+const LONGEST_SIDE: f32 = 1e12;
 
 /// A box that a shader fills.
 #[derive(Clone, Copy, PartialEq)]
@@ -80,9 +82,11 @@ pub(super) fn of_boxes(
     for (name, volume @ &Volume { min, max }, placement, _) in
         volumes.iter().filter(|(.., shown)| shown.0)
     {
-        if !((max - min).is_finite() && min.cmple(max).all()) {
-            let problem =
-                format!("a volume from {min} to {max}: need finite corners, the lowest first");
+        if !((max - min).cmple(Vec3::splat(LONGEST_SIDE)).all() && min.cmple(max).all()) {
+            let problem = format!(
+                "a volume from {min} to {max}: give the lowest corner first, and sides of at most \
+                 {LONGEST_SIDE:e} m"
+            );
             return Err(RenderError::invalid(name, problem));
         }
         let entity = name.entity;

@@ -9,7 +9,7 @@
 #include "lib/geometry/tables.glsl"
 #include "lib/lights/local.glsl"
 
-// As a share of the ray's length: keeps the angles apart when the light is on the ray's line.
+// As a share of the way to the light: keeps the angles apart when it is on the ray's line.
 const float LEAST_MISS = 1e-4;
 // A light that sees the ray under a smaller angle lights it evenly enough.
 const float LEAST_ANGLE = 0.01;
@@ -29,7 +29,8 @@ Passing plan_passing(Ray ray, vec2 u, uint random_bits) {
     Receiver receiver = Receiver(ray.origin + t * ray.direction, vec3(0.0));
     IncidentLight light = sample_local_light(receiver, vec2(u.x, 0.5), random_bits);
     float t_nearest = t + light.distance * dot(light.direction, ray.direction);
-    float miss = max(light.distance * length(cross(light.direction, ray.direction)), LEAST_MISS * (ray.t_max - ray.t_min));
+    float miss = light.distance * length(cross(light.direction, ray.direction));
+    miss = max(miss, LEAST_MISS * abs(t_nearest) + 1e-12);
     vec2 angles = atan((plan.range - t_nearest) / miss);
     bool is_near = light.distance > 0.0 && angles.y - angles.x > LEAST_ANGLE;
     return is_near ? Passing(plan.range, 0.5, t_nearest, miss, angles) : plan;
