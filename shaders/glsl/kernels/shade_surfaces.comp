@@ -15,6 +15,15 @@ void add_emission(Path path, Encounter at, Surface m) {
     add_radiance(path.slot, radiance);
 }
 
+// Interpolated normals can turn a ray into a channel of total reflection that no light could enter,
+// and the bounce limit would then leave the glass black. A long path that nears its limit is let out.
+const uint TRAPPED_BOUNCES = 24u;
+const uint BOUNCES_TO_GET_OUT = 8u;
+
+bool is_trapped(Path path) {
+    return bounces_of(path) >= TRAPPED_BOUNCES && bounces_of(path) + BOUNCES_TO_GET_OUT >= view.max_bounces;
+}
+
 // The relative index of refraction. A dispersive solid narrows the path to one wavelength.
 float eta_at(inout Path path, Encounter at, Surface m) {
     bool leaves = at.is_solid && at.from_behind;
@@ -29,7 +38,7 @@ float eta_at(inout Path path, Encounter at, Surface m) {
         around.ior = ior_at_wavelength(around.ior, around.dispersion, wavelength.nm);
     }
 #endif
-    return relative_ior(m.ior, around.ior, leaves);
+    return leaves && is_trapped(path) ? 1.0 : relative_ior(m.ior, around.ior, leaves);
 }
 
 void sample_lights(Path path, Encounter at, Surface m, Bsdf bsdf, Receiver receiver, Sampler random) {

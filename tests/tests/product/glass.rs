@@ -184,3 +184,16 @@ fn dispersion_splits_light_and_keeps_it_white() {
     assert!(Picture::take(&mut renderer, 1).range().1 > 2.0, "no path has a colour of its own");
     assert_close(Picture::take(&mut renderer, 64).mean(), Vec3::ONE, 0.01, "dispersion");
 }
+
+#[test]
+fn total_reflection_does_not_leave_glass_black_unless_bounces_are_few() {
+    // Along its diagonal, a ray inside a cube is past the critical angle at every face.
+    for (max_bounces, expected) in [(32, 1.0), (12, 0.0)] {
+        let mut stage = Stage::default();
+        stage.sky(1.0);
+        stage.settings().max_bounces = max_bounces;
+        stage.add(Shape::Box.mesh(), solid(1.5), DAffine3::IDENTITY);
+        stage.look(DVec3::new(0.1, -0.4, 0.3), DVec3::new(1.1, 0.6, 1.3), 2.0);
+        assert_close(stage.render(1).mean(), Vec3::splat(expected), 1e-4, max_bounces);
+    }
+}
