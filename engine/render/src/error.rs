@@ -20,14 +20,12 @@ pub enum RenderError {
     #[error("the scene has no camera: `ActiveCamera` must name an entity with a `Camera`")]
     NoCamera,
     /// The image has no pixels, or too many.
-    #[error("cannot render {width}x{height} pixels: each side must be from 1 to {largest}")]
+    #[error("cannot render {width}x{height} pixels: a picture has from 1 to about 400 million")]
     ImageSize {
         /// In pixels.
         width: u32,
         /// In pixels.
         height: u32,
-        /// The longest side allowed.
-        largest: u32,
     },
     /// A component contradicts itself, or names an entity that lacks what it should have.
     #[error("{thing}: {problem}")]

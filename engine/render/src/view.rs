@@ -14,7 +14,7 @@ use crate::origin::rows;
 use crate::{Origin, RenderError, geometry};
 
 /// Keeps a tile's number times the stride within 32 bits.
-const LARGEST_SIDE: u32 = 16_384;
+const MOST_TILES: u64 = 6 << 20;
 /// Primes, so that at least one is coprime to any count of tiles.
 const TILE_STRIDES: [u32; 3] = [613, 617, 619];
 /// Stands for an infinite depth, and stays finite when a ray's length multiplies it.
@@ -23,12 +23,9 @@ const FARTHEST: f32 = 1e24;
 pub(crate) fn view_of(world: &World) -> Result<View, RenderError> {
     let settings = world.resource::<RenderSettings>();
     let size = settings.size;
-    if size.min_element() == 0 || size.max_element() > LARGEST_SIDE {
-        return Err(RenderError::ImageSize {
-            width: size.x,
-            height: size.y,
-            largest: LARGEST_SIDE,
-        });
+    let tiles = size.map(|side| side.div_ceil(TILE_SIDE));
+    if !(1..=MOST_TILES).contains(&tiles.as_u64vec2().element_product()) {
+        return Err(RenderError::ImageSize { width: size.x, height: size.y });
     }
     let (camera, placement) = world
         .get_resource::<ActiveCamera>()
@@ -45,7 +42,6 @@ pub(crate) fn view_of(world: &World) -> Result<View, RenderError> {
         (None, Integrator::Classic) => 1,
         (None, Integrator::Path) => PATH_BOUNCES - 1,
     };
-    let tiles = size.map(|side| side.div_ceil(TILE_SIDE));
     let tile_count = tiles.element_product();
     Ok(View {
         world_from_camera: rows(&world.resource::<Origin>().recenter(&without_scale(placement.0))),

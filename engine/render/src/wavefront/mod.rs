@@ -88,6 +88,7 @@ impl Wavefront {
         scene: &(impl Bindings + Sync),
     ) -> Result<(), GpuError> {
         (self.view, self.pass) = (None, None);
+        self.pacing.hedge();
         let (paths, segments) = (self.pacing.most_paths(pixels(&view)), most_segments(&view));
         if !self.buffers.holds(paths, segments) {
             self.buffers = WaveBuffers::new(&self.device, paths, segments)?;

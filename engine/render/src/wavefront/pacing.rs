@@ -61,6 +61,11 @@ impl Pacing {
         remaining.div_ceil(remaining.div_ceil((self.paths >> log2_samples).max(1)))
     }
 
+    /// Takes a step back, since a new view may be far dearer than the last.
+    pub fn hedge(&mut self) {
+        self.paths = (self.paths / FASTEST_GROWTH as u32).max(FIRST_WAVE.min(self.paths));
+    }
+
     /// Learns from a wave that has been traced.
     pub fn observe(&mut self, paths: u32, time: Duration) {
         let affordable = f64::from(paths) * (self.seconds / time.as_secs_f64()).min(FASTEST_GROWTH);

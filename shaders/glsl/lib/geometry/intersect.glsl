@@ -47,7 +47,7 @@ uvec4 intersect_children(uvec4 head, uvec4 low, uvec4 high, BoxRay ray, float t_
     return keys;
 }
 
-// The direction, and two axes across it.
+// The direction, and two axes across it. Their lengths cancel out of the barycentric coordinates.
 struct TriangleRay {
     vec3 direction;
     vec3 across_x;
@@ -55,8 +55,9 @@ struct TriangleRay {
 };
 
 TriangleRay prepare_for_triangles(vec3 direction) {
-    mat3 basis = basis_around(normalize(direction));
-    return TriangleRay(direction, basis[0], basis[1]);
+    vec3 d = direction;
+    vec3 across = mix(vec3(0.0, -d.z, d.y), vec3(-d.y, d.x, 0.0), bvec3(abs(d.x) > abs(d.z)));
+    return TriangleRay(direction, across, cross(direction, across));
 }
 
 struct TriangleHit {
