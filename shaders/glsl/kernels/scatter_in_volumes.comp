@@ -26,6 +26,7 @@ void main() {
     if (!has_entry(QUEUE_SCATTERINGS)) return;
     Scattering event = fetch_Scattering(scatterings, gl_GlobalInvocationID.x);
     Path path = load_path(event.path);
+    current_sight = sight_of(path);
     path.throughput = event.throughput * transmittance_within(path.solids, event.t);
     path.origin_world += event.t * path.direction_world;
     Receiver receiver = Receiver(path.origin_world, vec3(0.0));
