@@ -4,13 +4,16 @@ use std::io::{self, Cursor};
 use std::path::Path;
 
 use exr::meta::attribute::Chromaticities;
-use exr::prelude::{Compression, Encoding, Image, SpecificChannels, Vec2, WritableImage};
-use glam::{UVec2, Vec3};
+use exr::prelude::{
+    AnyChannel, AnyChannels, Compression, Encoding, FlatSamples, Image, Vec2, WritableImage,
+};
+use glam::UVec2;
 use image::codecs::jpeg::JpegEncoder;
 use image::codecs::png::{CompressionType, FilterType, PngEncoder};
 use image::{ExtendedColorType, ImageEncoder};
 
 use crate::Error;
+use crate::passes::Channel;
 
 const JPEG_QUALITY: u8 = 95;
 const REC_709: Chromaticities = Chromaticities {
@@ -62,10 +65,10 @@ fn encode_rgb(encoder: impl ImageEncoder, size: UVec2, pixels: &[[u8; 4]]) -> io
     encoder.write_image(&rgb, size.x, size.y, ExtendedColorType::Rgb8).map_err(io::Error::other)
 }
 
-pub(crate) fn exr(size: UVec2, radiance: &[Vec3]) -> io::Result<Vec<u8>> {
+pub(crate) fn exr(size: UVec2, channels: Vec<Channel>) -> io::Result<Vec<u8>> {
     let (width, height) = (size.x as usize, size.y as usize);
-    let channels =
-        SpecificChannels::rgb(|Vec2(x, y)| <(f32, f32, f32)>::from(radiance[y * width + x]));
+    let in_floats = |Channel { name, values }| AnyChannel::new(name, FlatSamples::F32(values));
+    let channels = AnyChannels::sort(channels.into_iter().map(in_floats).collect());
     // Scan lines in order: every reader takes them, and the same picture gives the same bytes.
     let encoding = Encoding { compression: Compression::ZIP16, ..Encoding::UNCOMPRESSED };
     let mut image = Image::from_encoded_channels((width, height), encoding, channels);

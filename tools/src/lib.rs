@@ -32,6 +32,7 @@ mod image_file;
 mod lighting;
 mod loading;
 mod output;
+mod passes;
 mod picture;
 mod sampling;
 mod shader_values;
@@ -45,7 +46,7 @@ pub use alhazen_render::Renderer;
 /// The components and resources that a [`Scene`]'s world is made of.
 pub use alhazen_scene as world;
 pub use alhazen_scene::{
-    Assignment, EnvironmentSource, Exposure, FrameRange, Integrator, NameOrIndex, PixelFilter,
+    Aov, Assignment, EnvironmentSource, Exposure, FrameRange, Integrator, NameOrIndex, PixelFilter,
     Settings, Show, Size, ToneMap,
 };
 pub use alhazen_scenes::BUILTIN_SCENES;

@@ -2,17 +2,17 @@
 
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use alhazen_gpu::Device;
-use alhazen_render::{Display, FilmView, Look, Motion, Renderer, Survey};
+use alhazen_render::{Display, Finish, Finisher, Look, Motion, Renderer, Survey};
 use alhazen_scene::{Playback, RenderSettings, Settings};
 use glam::{UVec2, Vec3};
 
 use crate::exposure::Exposer;
 use crate::sampling::Limits;
 use crate::{Error, ImageFormat, OutputCheck, Progress, Sampled, Scene, Spent, Stopwatch};
-use crate::{camera, image_file, lighting, write_atomically};
+use crate::{camera, image_file, lighting, passes, write_atomically};
 
 /// A scene that is framed, lit and on a device, with the samples that it has so far.
 pub struct Picture {
@@ -22,6 +22,12 @@ pub struct Picture {
     exposer: Exposer,
     /// Made when first needed: an EXR of so many samples never does.
     display: Option<Display>,
+    finisher: Finisher,
+    /// How the finisher's picture was made, while that is up to date.
+    finished: Option<Finish>,
+    denoises_display: bool,
+    /// How long the denoiser and the imagers are expected to take.
+    finishing: Duration,
     /// When work on this picture began, from which the default minute is counted.
     started: Instant,
     last_sampled: Option<Sampled>,
@@ -47,8 +53,27 @@ impl Picture {
         let exposer = Exposer::new(&settings, &mut world);
         let motion = if settings.frames.is_some() { Motion::Live } else { Motion::Still };
         let mut renderer = Renderer::new(device, world, motion)?;
+        let denoise = settings.denoise.unwrap_or_else(|| {
+            settings.spp.is_none() && settings.show.is_none() && Finisher::can_denoise(device, size)
+        });
+        let aovs = settings.aov.as_deref().unwrap_or_default();
+        renderer.keep_guides(denoise || passes::needs_guides(aovs));
         renderer.sync()?;
-        Ok(Self { renderer, settings, files, exposer, display: None, started, last_sampled: None })
+        let mut finisher = Finisher::new(device)?;
+        let finishing = finisher.rehearse(&renderer, &Finish { denoise, ..Finish::default() })?;
+        Ok(Self {
+            renderer,
+            settings,
+            files,
+            exposer,
+            display: None,
+            finisher,
+            finished: None,
+            denoises_display: denoise,
+            finishing,
+            started,
+            last_sampled: None,
+        })
     }
 
     /// Moves the scene to another moment, which restarts the picture if anything in it moves. This
@@ -60,14 +85,15 @@ impl Picture {
             self.exposer = Exposer::Fixed(self.look()?);
             self.started = Instant::now();
         }
-        self.renderer.world_mut().resource_mut::<Playback>().time = Some(seconds);
+        self.renderer().world_mut().resource_mut::<Playback>().time = Some(seconds);
         Ok(self.renderer.sync()?)
     }
 
     /// Takes the samples that the settings ask for, and calls `on_progress` as it goes.
     pub fn sample(&mut self, mut on_progress: impl FnMut(Progress)) -> Result<Sampled, Error> {
-        self.renderer.sync()?;
-        let limits = Limits::new(&self.settings, self.started.elapsed().as_secs_f64());
+        self.renderer().sync()?;
+        let other_work = self.started.elapsed() + self.finishing;
+        let limits = Limits::new(&self.settings, other_work.as_secs_f64());
         let (start, mut tracing) = (Instant::now(), Spent::default());
         // What has not moved since the last frame keeps its samples, and they have had their time.
         if let Some(sampled) =
@@ -105,16 +131,21 @@ impl Picture {
         self.renderer.film().size()
     }
 
-    /// Linear Rec. 709 radiance, in rows from the top. Exposure does not touch it.
-    pub fn radiance(&self) -> Result<Vec<Vec3>, Error> {
-        Ok(self.renderer.film().radiance()?)
+    /// Linear Rec. 709 radiance, in rows from the top, after the imagers. Exposure does not touch
+    /// it, and the denoiser only if the settings ask for that.
+    pub fn radiance(&mut self) -> Result<Vec<Vec3>, Error> {
+        let finish = Finish { denoise: self.settings.denoise == Some(true), ..Finish::default() };
+        self.finish(finish)?;
+        Ok(self.finisher.picture(&self.renderer, &finish.look).0.radiance()?)
     }
 
     /// Exposed and tone mapped 8-bit sRGB with opaque alpha, in rows from the top.
     pub fn srgb(&mut self) -> Result<Vec<[u8; 4]>, Error> {
+        self.renderer.sync()?;
         let look = self.look()?;
-        let (display, film) = self.display()?;
-        Ok(display.develop(film, &look)?)
+        self.finish(Finish { denoise: self.denoises_display, look })?;
+        let (picture, look) = self.finisher.picture(&self.renderer, &look);
+        Ok(display_of(&mut self.display, &self.renderer)?.develop(picture, &look)?)
     }
 
     /// The exposure of [`Self::srgb`] in stops, whether it was set or metered.
@@ -128,7 +159,11 @@ impl Picture {
         let format = ImageFormat::of(file)?;
         OutputCheck::new(&self.files).admit(file)?;
         let encoded = match format {
-            ImageFormat::Exr => image_file::exr(size, &self.radiance()?),
+            ImageFormat::Exr => {
+                let radiance = self.radiance()?;
+                let aovs = self.settings.aov.as_deref().unwrap_or_default();
+                image_file::exr(size, passes::channels(&radiance, self.renderer.film(), aovs)?)
+            }
             ImageFormat::Png => image_file::png(size, &self.srgb()?),
             ImageFormat::Jpeg => image_file::jpeg(size, &self.srgb()?),
         };
@@ -137,6 +172,7 @@ impl Picture {
 
     /// The renderer, whose world may be changed between calls to [`Self::sample`].
     pub fn renderer(&mut self) -> &mut Renderer {
+        self.finished = None;
         &mut self.renderer
     }
 
@@ -153,16 +189,25 @@ impl Picture {
     }
 
     fn survey(&mut self, look: &Look) -> Result<Survey, Error> {
-        let (display, film) = self.display()?;
-        Ok(display.survey(film, look)?)
+        let display = display_of(&mut self.display, &self.renderer)?;
+        Ok(display.survey(self.renderer.film().into(), look)?)
     }
 
-    /// The display, and what it is to show. Stages between the film and the tone map belong here.
-    fn display(&mut self) -> Result<(&mut Display, FilmView<'_>), Error> {
-        let display = match self.display.take() {
-            Some(display) => display,
-            None => Display::new(self.renderer.device())?,
-        };
-        Ok((self.display.insert(display), self.renderer.film().into()))
+    /// Runs the denoiser and the imagers, unless they have just done the same.
+    fn finish(&mut self, finish: Finish) -> Result<(), Error> {
+        if self.finished.take() != Some(finish) {
+            self.renderer.sync()?;
+            self.finisher.finish(&self.renderer, &finish)?;
+        }
+        self.finished = Some(finish);
+        Ok(())
     }
+}
+
+fn display_of<'a>(
+    slot: &'a mut Option<Display>,
+    renderer: &Renderer,
+) -> Result<&'a mut Display, Error> {
+    let display = slot.take().map_or_else(|| Display::new(renderer.device()), Ok)?;
+    Ok(slot.insert(display))
 }

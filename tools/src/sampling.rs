@@ -58,11 +58,12 @@ pub(crate) struct Limits {
 }
 
 impl Limits {
-    /// `loading_seconds` count against the default minute, but not against a limit that was set.
-    pub fn new(settings: &Settings, loading_seconds: f64) -> Self {
+    /// `other_seconds`, of loading and finishing, count against the default minute, but not against
+    /// a limit that was set.
+    pub fn new(settings: &Settings, other_seconds: f64) -> Self {
         match (settings.spp, settings.time_limit, settings.noise_target) {
             (None, None, None) => {
-                let seconds = (DEFAULT_SECONDS - loading_seconds).max(LEAST_DEFAULT_SECONDS);
+                let seconds = (DEFAULT_SECONDS - other_seconds).max(LEAST_DEFAULT_SECONDS);
                 Self { samples: MAX_SAMPLES, seconds: Some(seconds), noise: Some(CLEAN) }
             }
             (samples, seconds, noise) => {

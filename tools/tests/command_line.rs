@@ -122,6 +122,37 @@ fn flags_override_a_scene_file_and_a_clean_picture_stops_early() {
 }
 
 #[test]
+fn an_exr_has_its_passes_and_is_denoised_only_when_asked() {
+    let folder = Folder::new();
+    let common = "render lamp.gltf --size 48x32 --aov albedo,normal,depth,alpha";
+    folder.succeed(&format!("{common} --spp 32 -o plain.exr -o plain.png"));
+    folder.succeed(&format!("{common} --spp 32 --denoise -o clean.exr -o clean.png"));
+    folder.succeed(&format!("{common} --noise-target 1 -o default.exr -o default.png"));
+    for (default, same, other) in
+        [("default.exr", "plain.exr", "clean.exr"), ("default.png", "clean.png", "plain.png")]
+    {
+        assert!(folder.read(default) == folder.read(same), "{default} is not {same}");
+        assert!(folder.read(default) != folder.read(other), "{default} is {other}");
+    }
+
+    let image = exr::prelude::read_first_flat_layer_from_file(folder.path("clean.exr")).unwrap();
+    let channels = &image.layer_data.channel_data.list;
+    assert_eq!(channels.len(), 11);
+    let at = |name: &str, pixel| {
+        let channel = channels.iter().find(|channel| channel.name == *name).expect(name);
+        channel.sample_data.value_by_flat_index(pixel).to_f32()
+    };
+    let (model, backdrop) = (20 * 48 + 24, 0);
+    for (name, value) in
+        [("albedo.R", 0.8), ("albedo.B", 0.2), ("normal.Z", -1.0), ("alpha.A", 1.0)]
+    {
+        assert!((at(name, model) - value).abs() < 1e-4, "{name} is {}", at(name, model));
+        assert_eq!(at(name, backdrop), 0.0, "{name}");
+    }
+    assert!(at("depth.Z", model) > 1.0 && at("depth.Z", backdrop) == 0.0);
+}
+
+#[test]
 fn info_needs_no_driver() {
     let folder = Folder::new();
     let output = folder.without_driver("info lamp.gltf --json --time 1");

@@ -19,6 +19,9 @@ pub enum RenderError {
     /// Nothing says where the picture is taken from.
     #[error("the scene has no camera: `ActiveCamera` must name an entity with a `Camera`")]
     NoCamera,
+    /// Guides are asked of a film that was traced without them.
+    #[error("the film has no guides: call `Renderer::keep_guides` before tracing")]
+    NoGuides,
     /// The image has no pixels, or too many.
     #[error("cannot render {width}x{height} pixels: a picture has from 1 to about 400 million")]
     ImageSize {

@@ -21,9 +21,9 @@ mod wavefront;
 
 use alhazen_gpu::Device;
 use bevy_ecs::prelude::*;
-pub use display::{Display, FilmView, Look, Survey};
+pub use display::{Display, FilmView, Finish, Finisher, Look, Survey};
 pub use error::RenderError;
-pub use film::Film;
+pub use film::{Film, Guide};
 pub use geometry::{GeometryStats, Motion};
 pub use origin::Origin;
 pub use renderer::Renderer;

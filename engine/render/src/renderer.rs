@@ -6,6 +6,7 @@ use bevy_ecs::prelude::*;
 use bevy_ecs::system::SystemIdMarker;
 use glam::UVec2;
 
+use crate::display::imagers_read_guides;
 use crate::integrator::Mode;
 use crate::lights::Lights;
 use crate::materials::Materials;
@@ -21,6 +22,7 @@ pub struct Renderer {
     world: World,
     film: Film,
     wavefront: Wavefront,
+    keeps_guides: bool,
     /// The world may differ from what the device has.
     needs_sync: bool,
     /// False after an upload that failed half way.
@@ -35,7 +37,14 @@ impl Renderer {
         world.init_resource::<Origin>();
         install_empty_tables(&mut world)?;
         let (film, wavefront) = (Film::new(device, UVec2::ZERO)?, Wavefront::new(device)?);
-        Ok(Self { world, film, wavefront, needs_sync: true, tables_are_whole: true })
+        Ok(Self {
+            world,
+            film,
+            wavefront,
+            keeps_guides: false,
+            needs_sync: true,
+            tables_are_whole: true,
+        })
     }
 
     /// The scene.
@@ -47,6 +56,12 @@ impl Renderer {
     pub fn world_mut(&mut self) -> &mut World {
         self.needs_sync = true;
         &mut self.world
+    }
+
+    /// Asks for the film's [guides](Film::guides), which an imager may also do by reading them.
+    /// A film that lacks them restarts.
+    pub fn keep_guides(&mut self, keep: bool) {
+        (self.keeps_guides, self.needs_sync) = (keep, true);
     }
 
     /// Uploads what changed in the world and compiles the kernels that it needs. The film restarts
@@ -73,9 +88,13 @@ impl Renderer {
         let scene_changed = scene_changed | lights::sync(world)? | integrator::sync(world, &view)?;
         world.clear_trackers();
 
-        if from_scratch || scene_changed || self.wavefront.view() != Some(&view) {
-            self.film.restart(view.size)?;
-            self.wavefront.restart(view, &defines(world), world.resource(), &tables(world))?;
+        let has_guides = self.keeps_guides || imagers_read_guides(world);
+        let lacks_guides = has_guides && self.film.guide_sums().is_none();
+        if from_scratch || scene_changed || lacks_guides || self.wavefront.view() != Some(&view) {
+            self.film.restart(view.size, has_guides)?;
+            let mut defines = defines(world);
+            defines.flag("HAS_GUIDES", has_guides);
+            self.wavefront.restart(view, &defines, world.resource(), &tables(world))?;
         }
         (self.needs_sync, self.tables_are_whole) = (false, true);
         Ok(())

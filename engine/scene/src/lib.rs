@@ -36,8 +36,8 @@ pub use material::{AlphaMode, Material, TextureSlot, Workflow};
 pub use mesh::{Deforming, Mesh, MeshInstance, MeshPart};
 pub use render_settings::{Integrator, PixelFilter, RenderSettings, Show};
 pub use settings::{
-    Assignment, EnvironmentSource, Exposure, FrameRange, InvalidSetting, MAX_SAMPLES, NameOrIndex,
-    Settings, Size, ToneMap, Viewpoint,
+    Aov, Assignment, EnvironmentSource, Exposure, FrameRange, InvalidSetting, MAX_SAMPLES,
+    NameOrIndex, Settings, Size, ToneMap, Viewpoint,
 };
 pub use shader::{Displaced, Imager, ParamValue, Shader, ShaderSource, Subdivide, Volume};
 pub use tangents::generate_tangents;

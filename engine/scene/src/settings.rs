@@ -9,7 +9,9 @@ use std::path::PathBuf;
 
 pub use check::{InvalidSetting, MAX_SAMPLES};
 use glam::DVec3;
-pub use values::{Assignment, EnvironmentSource, Exposure, FrameRange, NameOrIndex, Size, ToneMap};
+pub use values::{
+    Aov, Assignment, EnvironmentSource, Exposure, FrameRange, NameOrIndex, Size, ToneMap,
+};
 pub use viewpoint::Viewpoint;
 
 use crate::{Integrator, PixelFilter, Show};
@@ -106,6 +108,14 @@ pub struct Settings {
     #[arg(long, value_name = "DEGREES", help_heading = "Light")]
     #[serde(alias = "env-rotation")]
     pub env_rotation: Option<f32>,
+
+    /// Take the noise out (default: of PNG and JPEG, unless the samples per pixel are set)
+    #[arg(long, value_name = "BOOL", num_args = 0..=1, require_equals = true)]
+    #[arg(default_missing_value = "true", help_heading = "Finishing")]
+    pub denoise: Option<bool>,
+    /// Extra layers for an EXR
+    #[arg(long, value_name = "NAME,...", value_delimiter = ',', help_heading = "Finishing")]
+    pub aov: Option<Vec<Aov>>,
 
     /// How radiance becomes the colours of a PNG or JPEG (default: neutral)
     #[arg(long, help_heading = "Display")]

@@ -5,6 +5,7 @@
 
 layout(local_size_x = 64) in;
 
+layout(push_constant, scalar) uniform Push { DisplayPass pass; };
 layout(scalar) writeonly buffer Band { uint band[]; };
 
 // Interleaved gradient noise (Jimenez 2014). It stays under half a level, so that a value that
@@ -19,7 +20,7 @@ float dither_levels(ivec2 at) {
 bool has_radiance(ivec2 at, vec3 radiance) {
     ivec2 last = ivec2(pass.size) - 1;
     uvec2 inside = uvec2(max(last - abs(last - abs(at)), 0));
-    vec3 difference = abs(film_mean(inside.y * pass.size.x + inside.x).radiance - radiance);
+    vec3 difference = abs(film_mean(pass, inside.y * pass.size.x + inside.x).radiance - radiance);
     return max_component(difference) <= 1e-6 * max_component(radiance); // But for rounding
 }
 
@@ -28,11 +29,11 @@ void main() {
     if (index >= pass.count) return;
     uint pixel = pass.first + index;
     ivec2 at = ivec2(pixel % pass.size.x, pixel / pass.size.x);
-    FilmPixel mean = film_mean(pixel);
+    FilmPixel mean = film_mean(pass, pixel);
 
     // A flat colour cannot band, so it is left flat.
     bool is_flat = has_radiance(at - 1, mean.radiance) || has_radiance(at + 1, mean.radiance);
     float dither = is_flat ? 0.0 : dither_levels(at);
-    uvec3 levels = uvec3(display_color(exposed_radiance(mean), pass.tone_map) * 255.0 + 0.5 + dither);
+    uvec3 levels = uvec3(display_color(exposed_radiance(pass, mean), pass.tone_map) * 255.0 + 0.5 + dither);
     band[index] = levels.r | levels.g << 8 | levels.b << 16 | 0xff000000u;
 }

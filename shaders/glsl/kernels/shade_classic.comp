@@ -5,6 +5,7 @@
 #include "lib/path/bounce.glsl"
 #include "lib/path/direct_light.glsl"
 #include "lib/path/encounter.glsl"
+#include "lib/path/surface_guides.glsl"
 #include "lib/shading/classic.glsl"
 #include "lib/shading/surface.glsl"
 
@@ -32,6 +33,7 @@ void sample_lights(Path path, Encounter at, State s, Surface m) {
 // Returns the share of what lies behind the surface that shows through it.
 vec3 shade(Path path, Encounter at) {
     Surface m = shaded_surface(at.hit.point, at.from_behind);
+    note_surface(path, at, m, false);
     if (add_unlit(path, at, m)) return vec3(0.0);
     vec3 radiance = emits_toward_viewer(at) ? surface_emission(m, at.wo) : vec3(0.0);
     float clear = m.transmission * (1.0 - m.metallic);

@@ -4,6 +4,7 @@
 #include "lib/path/direct_light.glsl"
 #include "lib/path/encounter.glsl"
 #include "lib/path/straight_light.glsl"
+#include "lib/path/surface_guides.glsl"
 #include "lib/shading/surface.glsl"
 
 void add_emission(Path path, Encounter at, Surface m) {
@@ -88,6 +89,7 @@ bool bounce(inout Path path, Encounter at, Surface m, Bsdf bsdf, Receiver receiv
 // Returns whether the path goes on.
 bool shade(inout Path path, Encounter at) {
     Surface m = shaded_surface(at.hit.point, at.from_behind);
+    note_surface(path, at, m, true);
     if (add_unlit(path, at, m)) return false;
     add_emission(path, at, m);
     bool may_bounce = bounces_of(path) < view.max_bounces;

@@ -2,6 +2,7 @@
 
 #include <shared/StateView.glsl>
 #include "lib/path/encounter.glsl"
+#include "lib/path/surface_guides.glsl"
 #include "lib/shading/state.glsl"
 #include "lib/shading/surface.glsl"
 
@@ -44,6 +45,7 @@ void main() {
     Path path;
     Encounter at = meet_next_surface(path);
     Surface m = shaded_surface(at.hit.point, at.from_behind);
+    note_surface(path, at, m, false);
     add_radiance(path.slot, state_color(at, state_at(at.hit.point, current_sight), m));
     results[path.slot].saw = SAW_UNLIT;
 }

@@ -6,6 +6,7 @@
 
 layout(local_size_x = 64) in;
 
+layout(push_constant, scalar) uniform Push { DisplayPass pass; };
 layout(scalar) writeonly buffer Readings { PixelReading readings[]; };
 
 uint surveyed_pixel(uint run) {
@@ -19,7 +20,7 @@ uint surveyed_pixel(uint run) {
 float displayed_noise(FilmPixel mean) {
     float variance = mean.luminance_squared - square(luminance(mean.radiance));
     float error = safe_sqrt(variance / max(pass.samples - 1.0, 1.0)) * pass.lit_gain;
-    float level = luminance(exposed_radiance(mean));
+    float level = luminance(exposed_radiance(pass, mean));
     float above = display_color(vec3(level + error), pass.tone_map).g;
     float below = display_color(vec3(level - error), pass.tone_map).g;
     return is_finite(vec3(error)) ? 0.5 * (above - below) : 0.0;
@@ -28,6 +29,6 @@ float displayed_noise(FilmPixel mean) {
 void main() {
     uint index = gl_GlobalInvocationID.x;
     if (index >= pass.count) return;
-    FilmPixel mean = film_mean(surveyed_pixel(index));
+    FilmPixel mean = film_mean(pass, surveyed_pixel(index));
     readings[index] = PixelReading(max_component(lit_radiance(mean)), displayed_noise(mean));
 }

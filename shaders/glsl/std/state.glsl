@@ -98,4 +98,8 @@ struct Pixel {
 // Only imager() may call it, and the kernel that runs imagers defines it.
 Pixel pixel_at(ivec2 coord);
 
+// The colour around `uv` as it was before this imager, under a bell whose standard deviation is
+// about `radius` times the picture's height. Every radius costs the same. Only imager() may call it.
+vec3 blurred_color(vec2 uv, float radius);
+
 #endif

@@ -48,6 +48,39 @@ shader_constants! {
     }
 }
 
+/// One dispatch of a kernel that lies between the film and the tone map.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, Pod, Zeroable, ShaderStruct)]
+pub struct FinishPass {
+    /// What is read, how it is exposed, and which threads of the sweep are dispatched.
+    pub film: DisplayPass,
+    /// The address of the finished picture, which has the form of a film of one sample.
+    pub picture: u64,
+    /// The address of the four numbers a pixel that this sweep hands to the next.
+    pub layer: u64,
+    /// The address of the denoiser's features.
+    pub features: u64,
+    /// The pixels of the whole sweep.
+    pub pixels: u32,
+    /// An odd number of runs that hold them.
+    pub runs: u32,
+    /// The distance between a filter's taps, in pixels of the picture.
+    pub stride: u32,
+    /// The imager that runs.
+    pub shader_use: u32,
+    /// 1 if the film is empty, and nothing that is made of it counts.
+    pub is_rehearsal: u32,
+    /// Keeps the size a multiple of 8 bytes.
+    pub padding: u32,
+}
+
+shader_constants! {
+    FinishPass {
+        /// So many neighbouring pixels are swept together.
+        SWEEP_RUN: u32 = 1024;
+    }
+}
+
 /// What a survey of the film finds at one pixel.
 #[repr(C)]
 #[derive(Clone, Copy, Debug, Pod, Zeroable, ShaderStruct)]

@@ -15,6 +15,7 @@ macro_rules! topics {
 mod dispatch;
 mod display;
 mod geometry;
+mod guide;
 mod light;
 mod light_environment;
 mod material;
@@ -25,7 +26,8 @@ mod volume;
 
 topics! {
     dispatch: GroupCounts;
-    display: DisplayPass, PixelReading;
+    display: DisplayPass, FinishPass, PixelReading;
+    guide: GuideSample, GuidePixel;
     geometry: BvhItem, PlacedPart;
     path: View, Wave, Queue, Path, Hit, ShadowRay, PathResult, FilmPixel;
     material: MaterialRecord, AlbedoCell;

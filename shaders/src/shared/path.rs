@@ -74,6 +74,8 @@ pub struct Wave {
     pub segment: u32,
     /// Keeps the size a multiple of 8 bytes.
     pub padding: u32,
+    /// The address of the film's guides, if it keeps any.
+    pub guides: u64,
 }
 
 /// The length of a queue, after the workgroup counts that dispatch a thread for each entry.

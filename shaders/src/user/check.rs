@@ -19,8 +19,11 @@ const REFLECTED: &str = "reflected_";
 pub(super) fn compile_alone(shader: &Isolated, files: &Files) -> Result<Vec<Param>, ShaderError> {
     let fail = |message: &str| files.error(&format!("{}: error: {message}", files.main));
     let spirv = compile::spirv(&kernel(shader, &files.main)).map_err(|log| {
-        if log.contains("pixel_at(") && log.contains("No function definition") {
-            return fail("only an imager can call pixel_at");
+        let is_missing = |name: &&str| {
+            log.contains(&format!("{name}(")) && log.contains("No function definition")
+        };
+        if let Some(name) = ["pixel_at", "blurred_color"].into_iter().find(is_missing) {
+            return fail(&format!("only an imager can call {name}"));
         }
         let log = log.replace(&format!("{CHECK_PREFIX}_"), "");
         files.error(&log.replace(&format!("{CHECK_PREFIX}default_"), ""))
@@ -64,6 +67,7 @@ fn kernel(shader: &Isolated, name: &str) -> KernelSource {
     }
     if shader.stages.contains(&Stage::Imager) {
         glsl += "Pixel pixel_at(ivec2 coord) { Pixel p; return p; }\n";
+        glsl += "vec3 blurred_color(vec2 uv, float radius) { return vec3(0.0); }\n";
     }
     glsl += &format!("void main() {{\n{main}}}\n");
     KernelSource::text(format!("{name} (as a whole)"), glsl.replace(PREFIX, CHECK_PREFIX))

@@ -36,8 +36,8 @@
 //! ```
 //!
 //! The macros `HAS_SURFACE_SHADERS` and so on say whether any shader has a stage. The kernel fills
-//! in the structs of `std/state.glsl`, defines `pixel_at` if it runs imagers, and makes harmless
-//! whatever comes back: a shader may return NaN.
+//! in the structs of `std/state.glsl`, defines `pixel_at` and `blurred_color` if it runs imagers,
+//! and makes harmless whatever comes back: a shader may return NaN.
 
 mod check;
 mod fields;

@@ -4,6 +4,7 @@ mod bvh;
 mod camera;
 mod changes;
 mod display;
+mod finishing;
 mod geometry;
 mod glass;
 mod gpu;

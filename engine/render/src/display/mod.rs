@@ -1,13 +1,19 @@
-//! From the film to a display: exposure, tone mapping and dither, and the measurements that steer
-//! them.
+//! From the film to a display: denoising, imagers, exposure, tone mapping and dither, and the
+//! measurements that steer them.
 
+mod denoiser;
+mod finisher;
+mod imagers;
 mod survey;
+mod sweep;
 
 use alhazen_gpu::{Buffer, Device, GpuError, Kernel, Named, Push, Threads};
 use alhazen_scene::ToneMap;
 use alhazen_shaders::KernelSource;
 use alhazen_shaders::shared::{self, DisplayPass, FilmPixel, PixelReading};
-use glam::UVec2;
+pub use finisher::{Finish, Finisher};
+use glam::{UVec2, Vec3};
+pub(crate) use imagers::imagers_read_guides;
 pub use survey::Survey;
 
 use crate::Film;
@@ -110,6 +116,15 @@ impl<'a> From<&'a Film> for FilmView<'a> {
 }
 
 impl FilmView<'_> {
+    /// Each pixel's mean radiance, in rows from the top.
+    ///
+    /// # Panics
+    /// If the buffer is too short for its size.
+    pub fn radiance(&self) -> Result<Vec<Vec3>, GpuError> {
+        let (sums, samples) = (self.pixels.read(..self.pixel_count())?, self.samples.max(1) as f32);
+        Ok(sums.iter().map(|pixel| pixel.radiance / samples).collect())
+    }
+
     fn pixel_count(&self) -> usize {
         let count = self.size.x as usize * self.size.y as usize;
         assert!(count <= self.pixels.len(), "a film of {} has too few pixels", self.size);

@@ -105,6 +105,11 @@ impl Shaders {
         self.uses.get(&entity).map(|used| used.number)
     }
 
+    /// The entities that have a shader.
+    pub fn entities(&self) -> impl Iterator<Item = Entity> {
+        self.uses.keys().copied()
+    }
+
     /// The entity's shader, with its stages and parameters.
     pub fn shader_of(&self, entity: Entity) -> Option<&UserShader> {
         self.uses.get(&entity).map(|used| &used.compiled.shader)

@@ -2,7 +2,8 @@
 
 use alhazen_gpu::{Bindings, Buffer, Device, Frame, GpuError, Push, Threads};
 use alhazen_shaders::shared::{
-    Hit, PASSING_SEGMENTS, Path, PathResult, QUEUES_PER_SEGMENT, Queue, ShadowRay, View, Wave,
+    GuideSample, Hit, PASSING_SEGMENTS, Path, PathResult, QUEUES_PER_SEGMENT, Queue, ShadowRay,
+    View, Wave,
 };
 use glam::UVec4;
 
@@ -25,6 +26,7 @@ pub(super) struct WaveBuffers {
     shadow_rays: Buffer<ShadowRay>,
     glass_shadows: Buffer<u32>,
     results: Buffer<PathResult>,
+    guide_samples: Option<Buffer<GuideSample>>,
     /// Each segment reads one and writes the other.
     #[bindings(skip)]
     paths: [Buffer<Path>; 2],
@@ -42,6 +44,7 @@ struct Roles<'a> {
     new_paths: &'a Buffer<Path>,
     new_shadow_rays: &'a Buffer<ShadowRay>,
     finished_paths: &'a Buffer<PathResult>,
+    seen: Option<&'a Buffer<GuideSample>>,
 }
 
 impl WaveBuffers {
@@ -56,6 +59,7 @@ impl WaveBuffers {
             shadow_rays: Buffer::new(device, "shadow rays", paths)?,
             glass_shadows: Buffer::new(device, "glass shadows", paths)?,
             results: Buffer::new(device, "results", paths)?,
+            guide_samples: None,
             paths: [Buffer::new(device, "paths", paths)?, Buffer::new(device, "paths", paths)?],
             volumes: VolumeBuffers::new(device, 0)?,
         })
@@ -70,6 +74,16 @@ impl WaveBuffers {
         let paths = if has_volumes { self.results.len() } else { 0 };
         if self.volumes.len() != paths {
             self.volumes = VolumeBuffers::new(self.results.device(), paths)?;
+        }
+        Ok(())
+    }
+
+    /// Makes or frees what only guides need. Each wave leaves it empty for the next.
+    pub fn provide_for_guides(&mut self, has_guides: bool) -> Result<(), GpuError> {
+        let (device, paths) = (self.results.device(), self.results.len());
+        if has_guides != self.guide_samples.is_some() {
+            let samples = has_guides.then(|| Buffer::new(device, "guide samples", paths));
+            self.guide_samples = samples.transpose()?;
         }
         Ok(())
     }
@@ -92,6 +106,7 @@ impl WaveBuffers {
             new_paths: &self.paths[written as usize % 2],
             new_shadow_rays: &self.shadow_rays,
             finished_paths: &self.results,
+            seen: self.guide_samples.as_ref(),
         };
         (self, roles)
     }

@@ -20,6 +20,7 @@ pub(super) enum Stage {
     TrackVolumes,
     ScatterInVolumes,
     TraceVolumeShadows,
+    ResolveGuides,
     Resolve,
 }
 
@@ -27,7 +28,7 @@ const SAMPLED_LIGHTS: &[&str] =
     &["SAMPLES_ENVIRONMENT", "HAS_DIRECTIONAL_LIGHTS", "HAS_LOCAL_LIGHTS"];
 
 /// Each stage's kernel, slowest to compile first, and the flags of which it needs one to have work.
-const KERNELS: [(Stage, &str, &[&str]); 13] = [
+const KERNELS: [(Stage, &str, &[&str]); 14] = [
     (Stage::ShadeSurfaces, "kernels/shade_surfaces.comp", &["TRACES_PATHS"]),
     (Stage::ShadeClassic, "kernels/shade_classic.comp", &["LIGHTS_CLASSICALLY"]),
     (Stage::ShowState, "kernels/show_state.comp", &["SHOWS_STATE"]),
@@ -40,6 +41,7 @@ const KERNELS: [(Stage, &str, &[&str]); 13] = [
     (Stage::TraceShadows, "kernels/trace_shadows.comp", SAMPLED_LIGHTS),
     (Stage::LocateCamera, "kernels/locate_camera.comp", &["HAS_SOLIDS"]),
     (Stage::ShadeEscapes, "kernels/shade_escapes.comp", &["HAS_ENVIRONMENT"]),
+    (Stage::ResolveGuides, "kernels/resolve_guides.comp", &["HAS_GUIDES"]),
     (Stage::Resolve, "kernels/resolve.comp", &[]),
 ];
 

@@ -7,7 +7,7 @@ mod volumes;
 
 use std::time::Instant;
 
-use alhazen_gpu::{Bindings, Device, Frame, GpuError, Threads};
+use alhazen_gpu::{Bindings, Buffer, Device, Frame, GpuError, Threads};
 use alhazen_shaders::Defines;
 use alhazen_shaders::shared::{
     FREE_SEGMENTS, QUEUE_ESCAPES, QUEUE_GLASS_SHADOWS, QUEUE_HITS, QUEUE_RAYS, QUEUE_SHADOWS,
@@ -94,6 +94,7 @@ impl Wavefront {
             self.buffers = WaveBuffers::new(&self.device, paths, segments)?;
         }
         self.buffers.provide_for_volumes(defines.get("HAS_VOLUMES") == Some(1))?;
+        self.buffers.provide_for_guides(defines.get("HAS_GUIDES") == Some(1))?;
         self.buffers.view.write(0, &[view])?;
         let bindings = (scene, self.buffers.bindings(Wave::zeroed(), 0));
         if self.kernels.specialise(&self.device, defines, shaders, &bindings)? {
@@ -120,6 +121,7 @@ impl Wavefront {
         });
         let wave = Wave {
             film: film.pixels().address(),
+            guides: film.guide_sums().map_or(0, Buffer::address),
             first_pixel: pass.next_pixel,
             pixel_count: self.pacing.pixels(pixels(&view) - pass.next_pixel, pass.log2_samples),
             first_sample: film.samples,
@@ -152,12 +154,14 @@ impl Wavefront {
             }
         }
         let bindings = self.buffers.bindings(wave, 0);
-        self.kernels.dispatch(
-            &mut frame,
-            Stage::Resolve,
-            &bindings,
-            Threads::Count(wave.pixel_count),
-        )?;
+        for stage in [Stage::Resolve, Stage::ResolveGuides] {
+            self.kernels.dispatch(
+                &mut frame,
+                stage,
+                &bindings,
+                Threads::Count(wave.pixel_count),
+            )?;
+        }
         frame.submit()
     }
 

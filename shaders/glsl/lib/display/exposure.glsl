@@ -6,13 +6,11 @@
 #include <shared/FilmPixel.glsl>
 #include "lib/math.glsl"
 
-layout(push_constant, scalar) uniform Push { DisplayPass pass; };
-
 // By address, since a large film is more than a storage block can hold.
 layout(buffer_reference, scalar, buffer_reference_align = 16) readonly buffer FilmSum { FilmPixel sum; };
 
 // The means over a pixel's samples. A pixel that is not finite is black.
-FilmPixel film_mean(uint pixel) {
+FilmPixel film_mean(DisplayPass pass, uint pixel) {
     FilmPixel mean = FilmSum(pass.film + uint64_t(pixel) * pass.pixel_bytes).sum;
     mean.radiance = is_finite(mean.radiance) ? mean.radiance / pass.samples : vec3(0.0);
     mean.unlit = is_finite(mean.unlit) ? mean.unlit / pass.samples : vec3(0.0);
@@ -23,10 +21,14 @@ FilmPixel film_mean(uint pixel) {
 
 vec3 lit_radiance(FilmPixel mean) { return max(mean.radiance - mean.unlit, 0.0); }
 
-vec3 exposed_radiance(FilmPixel mean) {
+// For the pixel's `unlit` share, which is unlit colours or the backdrop.
+float unlit_gain(DisplayPass pass, FilmPixel mean) {
     const float COVERED = 0.9999; // 1, less what a division may lose
-    float unlit_gain = mean.coverage >= COVERED ? pass.unlit_gain : pass.backdrop_gain;
-    return lit_radiance(mean) * pass.lit_gain + mean.unlit * unlit_gain;
+    return mean.coverage >= COVERED ? pass.unlit_gain : pass.backdrop_gain;
+}
+
+vec3 exposed_radiance(DisplayPass pass, FilmPixel mean) {
+    return lit_radiance(mean) * pass.lit_gain + mean.unlit * unlit_gain(pass, mean);
 }
 
 #endif

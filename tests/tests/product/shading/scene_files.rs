@@ -105,7 +105,7 @@ fn an_area_light_shines_down_its_own_z_axis() {
         shader = 'louvre.glsl'";
     let louvre =
         "void light(LightState s, inout vec3 i) { i *= vec3(s.direction.x, -s.direction.z, 1); }";
-    let picture = render(load(&folder(scene, &[("louvre.glsl", louvre)]), &[]).unwrap());
+    let mut picture = render(load(&folder(scene, &[("louvre.glsl", louvre)]), &[]).unwrap());
     let (sine, cosine) = (0.2_f32.sqrt(), 0.8_f32.sqrt());
     let expected = Vec3::new(sine, cosine, 1.0) * 0.4 * cosine * cosine / 5.0 / PI;
     assert_close(picture.radiance().unwrap()[136], expected, 0.005, "the floor");

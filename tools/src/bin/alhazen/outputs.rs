@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use alhazen::{FrameRange, ImageFormat};
+use alhazen::{FrameRange, ImageFormat, Settings};
 
 use crate::Usage;
 
@@ -52,8 +52,22 @@ impl Outputs {
 
     /// Whether exposure matters to any of them.
     pub fn are_displayed(&self) -> bool {
-        self.patterns.iter().any(|file| !matches!(ImageFormat::of(file), Ok(ImageFormat::Exr)))
+        !self.patterns.iter().all(|file| is_exr(file))
     }
+
+    /// Spares the render the work that none of these files would show.
+    pub fn leave_out_unseen(&self, settings: &mut Settings) {
+        if !self.are_displayed() {
+            settings.denoise.get_or_insert(false);
+        }
+        if !self.patterns.iter().any(|file| is_exr(file)) && settings.aov.take().is_some() {
+            tracing::warn!("only an EXR holds the passes of --aov; add -o NAME.exr to get them");
+        }
+    }
+}
+
+fn is_exr(file: &Path) -> bool {
+    matches!(ImageFormat::of(file), Ok(ImageFormat::Exr))
 }
 
 /// Replaces the last run of `#` in a file's name with a number of at least that many digits.

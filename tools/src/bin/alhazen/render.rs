@@ -39,7 +39,8 @@ impl Render {
     pub fn run(self) -> anyhow::Result<()> {
         let stopwatch = Stopwatch::start();
         check_flags(&self.settings)?;
-        let (device, scene, outputs) = self.open()?;
+        let (device, mut scene, outputs) = self.open()?;
+        outputs.leave_out_unseen(&mut scene.settings);
         let settings = scene.settings.clone();
         let mut picture = Picture::new(&device, scene)?;
         let mut times = Times { load: stopwatch.elapsed(), ..Times::default() };

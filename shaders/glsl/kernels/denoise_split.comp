@@ -1,0 +1,53 @@
+// Takes direct light and textures out of the film, and gathers each pixel's features.
+
+#include "lib/denoise/features.glsl"
+#include "lib/denoise/layers.glsl"
+
+// With a smaller share of guided samples than this, a pixel may well have none.
+float clarity_of(float guided_share) {
+    float least = clamp(4.0 / pass.film.samples, 0.05, 0.5);
+    return storable_clarity(clamp((guided_share - least) / (1.0 - least), 0.0, 1.0));
+}
+
+float log_depth_at(ivec2 coord) { return log(max(guide_mean(index_of(coord)).depth, 1e-20)); }
+
+// The gentler of the slopes on either side, since the other may be a cliff.
+float slope_along(ivec2 coord, ivec2 axis, float own) {
+    float ahead = log_depth_at(coord + axis) - own, behind = own - log_depth_at(coord - axis);
+    return ahead * behind <= 0.0 ? 0.0 : abs(ahead) < abs(behind) ? ahead : behind;
+}
+
+// Of the mean luminance of what is left, before exposure.
+float scattered_variance(GuidePixel guide, FilmPixel mean, float guided_share) {
+    float samples = pass.film.samples;
+    float scattered = luminance(mean.radiance - guide.direct * guide.weight / samples);
+    // One sample says nothing of its own noise, which is then taken to be as large as it is.
+    float spread = guide.scattered_squared / samples - (samples > 1.0 ? square(scattered) : 0.0);
+    // Where normals vary within the pixel, the spread is mostly detail, which stratified samples resolve.
+    const float DETAILED_SPREAD = 0.01;
+    float normal_spread = max(1.0 - length_squared(guide.normal_world), 0.0) * guide.surface_weight;
+    spread *= mix(1.0, inversesqrt(samples), normal_spread / (normal_spread + DETAILED_SPREAD));
+    float lost_direct = max(guided_share * (1.0 - guided_share), 0.0) * square(luminance(guide.direct));
+    return (max(spread, 0.0) + lost_direct) / max(samples - 1.0, 1.0);
+}
+
+void main() {
+    uint pixel;
+    if (!swept_pixel(pixel)) return;
+    ivec2 coord = coord_of(pixel);
+    FilmPixel mean = film_mean(pass.film, pixel);
+    GuidePixel guide = guide_mean(int(pixel));
+    float guided_share = source_at(int(pixel)).x;
+    float clarity = clarity_of(guided_share);
+
+    vec3 modulation = modulation_of(guide, clarity);
+    vec3 direct = clarity * direct_gain(guide, mean, clarity) * guide.direct;
+    vec3 light = (exposed_radiance(pass.film, mean) - direct) / modulation;
+    float variance = scattered_variance(guide, mean, guided_share) * square(pass.film.lit_gain / luminance(modulation));
+    store_layer(pixel, vec4(light, is_finite(vec3(variance)) ? min(variance, FAR_AWAY) : FAR_AWAY));
+
+    float log_depth = log_depth_at(coord);
+    vec2 slope = vec2(slope_along(coord, ivec2(1, 0), log_depth), slope_along(coord, ivec2(0, 1), log_depth));
+    vec3 normal = guide.normal_world / max(guide.surface_weight, 1e-20);
+    store_features(pixel, Features(normal, log_depth, slope, luminance(modulation), clarity));
+}
