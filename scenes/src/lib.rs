@@ -32,6 +32,7 @@ pub const BUILTIN_SCENES: &[BuiltinScene] = &[
     SHOWCASE,
     BuiltinScene { name: "cornell", toml: include_str!("../toml/cornell.toml"), spawn_props: None },
     BuiltinScene { name: "clouds", toml: include_str!("../toml/clouds.toml"), spawn_props: None },
+    BuiltinScene { name: "gallery", toml: include_str!("../toml/gallery.toml"), spawn_props: None },
 ];
 
 impl BuiltinScene {

@@ -22,6 +22,7 @@ pub(crate) fn spawn_props(world: &mut World) {
     place(world, &pitcher, turned(vec3(-0.165, 0.0, -0.12), -2.75));
     bowl_of_oranges(world, vec3(0.06, 0.0, -0.07), rng);
     glass_of_wine(world, vec3(0.265, 0.0, 0.0));
+    candle(world, vec3(0.222, 0.0, -0.2));
     grapes(world, vec3(-0.2, 0.0, 0.07), rng);
     beads(world);
 }
@@ -113,6 +114,18 @@ fn glass_of_wine(world: &mut World, at: Vec3) {
     place(world, &glass, turned(at, 0.0));
     let wine = prop(world, "Wine", surfaces::wine(), [forms::wine()]);
     place(world, &wine, turned(at, 0.0));
+}
+
+/// Just blown out. The scene file gives it its smoke.
+fn candle(world: &mut World, at: Vec3) {
+    for (name, material, form) in [
+        ("Candlestick", Material::default(), forms::candlestick()),
+        ("Wax", surfaces::beeswax(), forms::candle()),
+        ("Wick", Material::lambertian(Vec3::splat(0.01)), forms::wick()),
+    ] {
+        let part = prop(world, name, material, [form]);
+        place(world, &part, turned(at, 0.0));
+    }
 }
 
 /// A bunch that lies along x and tapers: grapes are thrown into it, and shaken until they settle.

@@ -117,6 +117,30 @@ pub(super) fn wine() -> MeshPart {
     lathe(&[&[side[0].with_x(0.0), side[0]], &side], SEGMENTS)
 }
 
+pub(super) fn candlestick() -> MeshPart {
+    #[rustfmt::skip]
+    const PROFILE: &[(f32, f32)] = &[
+        (0.0, 123.0), (13.0, 124.0), (22.0, 125.0), (23.0, 120.0), (16.0, 114.0), (13.0, 103.0),
+        (8.5, 96.0), (14.0, 90.0), (8.5, 84.0), (11.0, 70.0), (18.5, 51.0), (18.0, 38.0),
+        (10.5, 28.0), (15.0, 21.0), (28.0, 14.0), (35.0, 10.0), (37.0, 5.0), (37.0, 0.0),
+    ];
+    lathe(&[&outline(PROFILE)], SEGMENTS)
+}
+
+/// A stub with a hollow top, which stands in the [`candlestick`].
+pub(super) fn candle() -> MeshPart {
+    let top = outline(&[(0.0, 182.0), (6.0, 182.5), (9.0, 185.0), (10.5, 183.0), (10.5, 178.0)]);
+    let shoulder = top[top.len() - 1];
+    lathe(&[&top, &[shoulder, shoulder.with_y(0.12)]], SEGMENTS)
+}
+
+pub(super) fn wick() -> MeshPart {
+    sheet(8, 8, |uv| {
+        let (around, along) = (0.0009 * Vec2::from_angle(TAU * uv.x), 1.0 - uv.y);
+        vec3(around.x + 0.003 * along * along, 0.181 + 0.012 * along, -around.y)
+    })
+}
+
 /// A napkin that lies in soft folds.
 pub(super) fn cloth() -> MeshPart {
     sheet(120, 90, |uv| {

@@ -98,9 +98,11 @@ pub(super) fn orange_pulp(world: &mut World) -> Material {
     textured(world, Material::plastic(Vec3::ONE, 0.25), images)
 }
 
+/// Its coat is a mirror, as is a pearl's: one that is nearly so would turn the spot light into
+/// fireflies on the wall.
 pub(super) fn cobalt_glaze() -> Material {
     let pigment = Material::lambertian(vec3(0.012, 0.04, 0.26));
-    Material { clearcoat: 1.0, clearcoat_roughness: 0.14, ..pigment }
+    Material { clearcoat: 1.0, clearcoat_roughness: 0.0, ..pigment }
 }
 
 pub(super) fn gold() -> Material {
@@ -117,7 +119,11 @@ pub(super) fn grape() -> Material {
 
 pub(super) fn pearl() -> Material {
     let nacre = Material { metallic: 0.45, ..Material::plastic(vec3(0.9, 0.85, 0.78), 0.35) };
-    Material { clearcoat: 1.0, clearcoat_roughness: 0.18, ..nacre }
+    Material { clearcoat: 1.0, clearcoat_roughness: 0.0, ..nacre }
+}
+
+pub(super) fn beeswax() -> Material {
+    Material::plastic(vec3(0.85, 0.68, 0.38), 0.45)
 }
 
 pub(super) fn glass() -> Material {
