@@ -3,11 +3,11 @@
 use std::f32::consts::{FRAC_1_PI, PI};
 
 use alhazen_scene::shapes::Shape;
-use alhazen_scene::{Light, LightKind, Material, Volume};
+use alhazen_scene::{Integrator, Light, LightKind, Material, Volume};
 use alhazen_tests::stage::{Stage, assert_close};
 use glam::{DAffine3, DVec3, Vec3};
 
-use super::{COLOURED, CUBE, Pattern, assert_all_close, fill, medium};
+use super::{COLOURED, CUBE, Pattern, assert_all_close, cube_of, fill, medium};
 
 fn henyey_greenstein(g: f32, cos_theta: f32) -> f32 {
     (1.0 - g * g) / (4.0 * PI * (1.0 + g * g - 2.0 * g * cos_theta).powf(1.5))
@@ -55,6 +55,18 @@ fn boxes_and_meshes_cast_coloured_shadows() {
 }
 
 #[test]
+fn a_pane_and_a_volume_dim_the_same_shadow() {
+    let tint = Vec3::new(0.8, 0.5, 0.2);
+    let mut stage = under_the_sun();
+    let pane = Material { transmission: 1.0, ior: 1.0, ..Material::plastic(tint, 0.0) };
+    stage.add(Shape::Plane.mesh(), pane, DAffine3::IDENTITY);
+    stage.world.spawn((CUBE, medium(Pattern::Even, COLOURED)));
+    stage.look_parallel(DVec3::Y * -1.5, DVec3::Y * -2.0, 0.1);
+    let expected = tint * (-2.0 * COLOURED).exp() * FRAC_1_PI;
+    assert_all_close(&stage.render(1), expected, 1e-3, "under both");
+}
+
+#[test]
 fn sunlight_scatters_once_where_no_roof_shades_it() {
     let (albedo, g) = (Vec3::new(0.9, 0.7, 0.5), 0.5);
     // The share of the ray's light that comes from beyond the roof's edge at z = 0, or from all of it.
@@ -71,6 +83,14 @@ fn sunlight_scatters_once_where_no_roof_shades_it() {
         let expected = albedo * henyey_greenstein(g, 0.0) * (-COLOURED).exp() * scattered;
         assert_close(stage.render(1024).mean(), expected, 0.01, has_roof);
     }
+}
+
+#[test]
+fn under_classic_lighting_a_medium_takes_ambient_light() {
+    let mut stage = cube_of(medium(Pattern::Even, COLOURED).with("albedo", 0.5));
+    stage.settings().integrator = Integrator::Classic;
+    let kept = (-2.0 * COLOURED).exp();
+    assert_close(stage.render(64).mean(), kept + 0.5 * (1.0 - kept), 0.015, "one scattering");
 }
 
 #[test]
