@@ -13,6 +13,8 @@ pub struct LightIndex {
     pub root: u32,
     /// The directional lights are the first so many [`PunctualLight`]s.
     pub directional_count: u32,
+    /// The points and spots are the next so many.
+    pub point_count: u32,
     /// Placed parts from this one on have no [`EmissivePart`].
     pub part_count: u32,
 }

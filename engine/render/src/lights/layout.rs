@@ -118,6 +118,7 @@ impl Layout {
             layout.nodes = nodes;
         }
         layout.index.directional_count = punctual.directional.len() as u32;
+        layout.index.point_count = punctual.local.len() as u32;
         layout.index.part_count = layout.parts.len() as u32;
         layout
     }

@@ -118,6 +118,24 @@ fn a_lamp_in_thin_haze_has_a_halo_without_fireflies() {
 }
 
 #[test]
+fn a_narrow_beam_in_a_vast_fog_converges() {
+    let (density, half_angle) = (0.01, 0.05_f32);
+    let mut stage = over_a_floor();
+    let spot = LightKind::Spot { inner_angle: 0.0, outer_angle: half_angle };
+    stage.light(Light::white(spot, 1.0), DVec3::Y, DVec3::ZERO);
+    let vast = Volume { min: Vec3::splat(-1e3), max: Vec3::splat(1e3) };
+    stage.world.spawn((vast, medium(Pattern::Even, Vec3::splat(density)).with("albedo", 1.0)));
+    stage.look_parallel(DVec3::Z * 2.0, DVec3::ZERO, 1e-4);
+
+    // Across so narrow a beam, the falloff is (1 - x^2)^2, whose mean is 8/15.
+    let lit_length = 2.0 * half_angle * 8.0 / 15.0;
+    let expected = Vec3::splat(density * lit_length * (-3.0 * density).exp() / (4.0 * PI));
+    let picture = stage.render(64);
+    assert_close(picture.mean(), expected, 0.01, "the mean");
+    assert_all_close(&picture, expected, 0.15, "every pixel");
+}
+
+#[test]
 fn a_white_cloud_vanishes_between_glowing_walls() {
     let mut stage = Stage::default();
     let walls = Material { double_sided: true, ..Material::emitter(Vec3::ONE) };
