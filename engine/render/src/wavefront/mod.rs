@@ -5,7 +5,7 @@ mod kernels;
 mod pacing;
 mod volumes;
 
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use alhazen_gpu::{Bindings, Buffer, Device, Frame, GpuError, Threads};
 use alhazen_shaders::Defines;
@@ -129,8 +129,10 @@ impl Wavefront {
             ..Wave::zeroed()
         };
         let start = Instant::now();
-        self.trace_wave(wave, most_segments(&view), scene)?;
-        self.pacing.observe(wave.pixel_count << wave.log2_samples, start.elapsed());
+        let first_submission = self.trace_wave(wave, most_segments(&view), scene)?;
+        // A few paths that go on and on, as in a cloud, take as long in a smaller wave.
+        let time = start.elapsed().min(2 * first_submission);
+        self.pacing.observe(wave.pixel_count << wave.log2_samples, time);
 
         pass.next_pixel += wave.pixel_count;
         self.pass = (pass.next_pixel < pixels(&view)).then_some(pass);
@@ -140,7 +142,14 @@ impl Wavefront {
         Ok(())
     }
 
-    fn trace_wave(&self, wave: Wave, segments: u32, scene: &impl Bindings) -> Result<(), GpuError> {
+    /// Returns the time of the first submission, which has the most paths.
+    fn trace_wave(
+        &self,
+        wave: Wave,
+        segments: u32,
+        scene: &impl Bindings,
+    ) -> Result<Duration, GpuError> {
+        let (start, mut first_submission) = (Instant::now(), None);
         let mut frame = self.device.record()?;
         self.buffers.empty_queues(&mut frame);
         let max_bounces = segments - FREE_SEGMENTS - 1;
@@ -148,6 +157,7 @@ impl Wavefront {
             self.trace_segment(&mut frame, Wave { segment, ..wave }, scene)?;
             if segment == max_bounces || (segment + 1).is_multiple_of(SEGMENTS_PER_SUBMISSION) {
                 std::mem::replace(&mut frame, self.device.record()?).submit()?;
+                first_submission.get_or_insert_with(|| start.elapsed());
                 if self.buffers.queue_length(QUEUE_RAYS, segment + 1)? == 0 {
                     break;
                 }
@@ -162,7 +172,8 @@ impl Wavefront {
                 Threads::Count(wave.pixel_count),
             )?;
         }
-        frame.submit()
+        frame.submit()?;
+        Ok(first_submission.unwrap_or_default())
     }
 
     fn trace_segment(
