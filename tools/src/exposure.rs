@@ -1,7 +1,9 @@
 //! Decides when exposure is metered, and to what.
 
 use alhazen_render::{Look, Survey};
-use alhazen_scene::{EnvironmentSource, Exposure, Light, Material, Settings, Shown, ToneMap};
+use alhazen_scene::{
+    EnvironmentSource, Exposure, Imager, Light, Material, Settings, Shader, Shown, ToneMap,
+};
 use bevy_ecs::prelude::*;
 
 /// Where metering puts the picture's highlights: just into the tone map's shoulder.
@@ -40,8 +42,10 @@ impl Exposer {
         let tone_map = settings.tonemap.unwrap_or_default();
         let mut lights = world.query::<(&Light, &Shown)>();
         let has_lamps = lights.iter(world).any(|(light, shown)| shown.0 && light.intensity > 0.0);
-        let glows =
-            world.query::<&Material>().iter(world).any(|m| m.emission().max_element() > 0.0);
+        // What a surface or volume shader emits is only known once it has run.
+        let mut shaded = world.query_filtered::<(), (With<Shader>, Without<Imager>)>();
+        let glows = shaded.iter(world).next().is_some()
+            || world.query::<&Material>().iter(world).any(|m| m.emission().max_element() > 0.0);
         match settings.exposure {
             Some(Exposure::Stops(stops)) => Self::Fixed(Look::uniform(tone_map, stops)),
             None if !has_lamps && !glows => Self::Fixed(Look::uniform(tone_map, 0.0)),

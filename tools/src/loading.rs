@@ -32,6 +32,7 @@ impl Scene {
     pub fn load(path: impl AsRef<Path>, settings: Settings) -> Result<Self, Error> {
         let path = path.as_ref();
         settings.check()?;
+        let flags = settings.set.as_ref().map_or(0, Vec::len);
         let mut scene = Self::new(new_world(), settings);
         if !path.is_file() {
             scene.add_builtin(path)?;
@@ -52,7 +53,7 @@ impl Scene {
         if let Some(EnvironmentSource::File(map)) = &scene.settings.env {
             scene.files.push(map.clone());
         }
-        shader_values::apply(&mut scene)?;
+        shader_values::apply(&mut scene, flags, path.parent().unwrap_or(path))?;
         scene.pose()?;
         Ok(scene)
     }

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeSet, HashMap};
 use std::fs;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use alhazen_import::decode_image;
 use alhazen_render::RenderError;
@@ -20,8 +20,9 @@ struct Used {
     shader: UserShader,
 }
 
-/// Also notes the files that shaders read.
-pub(crate) fn apply(scene: &mut Scene) -> Result<(), Error> {
+/// Also notes the files that shaders read. The last `flags` assignments are the caller's; the others
+/// are the scene file's, and name images from its `folder`.
+pub(crate) fn apply(scene: &mut Scene, flags: usize, folder: &Path) -> Result<(), Error> {
     let mut compiled = HashMap::new();
     let mut all = Vec::new();
     for (entity, Shader { source, .. }) in
@@ -36,8 +37,10 @@ pub(crate) fn apply(scene: &mut Scene) -> Result<(), Error> {
         all.push(Used { entity, short_name, shader });
     }
     all.iter().for_each(|used| warn_if_idle(scene.world.entity(used.entity), &used.shader));
-    for assignment in scene.settings.set.clone().unwrap_or_default() {
-        assign(scene, &all, &assignment)
+    let assignments = scene.settings.set.clone().unwrap_or_default();
+    let from_file = assignments.len() - flags;
+    for (index, assignment) in assignments.into_iter().enumerate() {
+        assign(scene, &all, &assignment, if index < from_file { folder } else { Path::new("") })
             .map_err(|problem| Error::Assignment { assignment, problem })?;
     }
     Ok(())
@@ -61,10 +64,15 @@ fn warn_if_idle(entity: EntityRef, shader: &UserShader) {
     }
 }
 
-fn assign(scene: &mut Scene, all: &[Used], assignment: &Assignment) -> Result<(), String> {
+fn assign(
+    scene: &mut Scene,
+    all: &[Used],
+    assignment: &Assignment,
+    folder: &Path,
+) -> Result<(), String> {
     for (used, param) in targets(all, assignment)? {
         let value = match param.type_ {
-            ParamType::Image => load_image(scene, assignment.value.clone().into())?,
+            ParamType::Image => load_image(scene, folder.join(&assignment.value))?,
             _ => parse(&assignment.value, param, &used.short_name)?,
         };
         if let Some(mut shader) = scene.world.get_mut::<Shader>(used.entity) {

@@ -200,3 +200,33 @@ fn faults_have_a_status_and_a_message_and_write_nothing() {
     assert_eq!(fs::read_dir(folder.0.path()).unwrap().count(), 3);
     assert_eq!(folder.read("sky.exr"), b"an environment");
 }
+
+#[test]
+fn shaders_are_listed_shown_and_checked_without_a_driver() {
+    let folder = Folder::new();
+    fs::write(folder.path("bad.glsl"), "// A slip\nfloat opacity(State s) { return oops; }\n")
+        .unwrap();
+    let output_of = |line| String::from_utf8(folder.without_driver(line).stdout).unwrap();
+    assert!(output_of("shader list").contains("marble"));
+    fs::write(folder.path("mine.glsl"), output_of("shader show marble")).unwrap();
+    assert!(output_of("shader check mine.glsl").contains("scale"));
+
+    let failed = folder.without_driver("shader check bad.glsl");
+    assert_eq!(failed.status.code(), Some(1));
+    assert!(String::from_utf8(failed.stderr).unwrap().contains("bad.glsl:2:"));
+}
+
+#[test]
+fn a_blinding_shader_is_metered_and_finds_its_image_beside_the_scene_file() {
+    let folder = Folder::new();
+    fs::create_dir(folder.path("set")).unwrap();
+    let shader = "param image slide;
+        void surface(State s, inout Surface m) { m.emission = 1024.0 * image_color(slide, s.uv[0]).rgb; }";
+    let scene = r#"render = { set = ["slide=white.png"] }
+        model = [{ shape = "sphere", material = { shader = "glow.glsl" } }]"#;
+    fs::write(folder.path("set/glow.glsl"), shader).unwrap();
+    fs::write(folder.path("set/scene.toml"), scene).unwrap();
+    image::RgbImage::from_pixel(1, 1, [255; 3].into()).save(folder.path("set/white.png")).unwrap();
+    let log = folder.succeed("render set/scene.toml --size 32x32 --spp 2");
+    assert!(log.contains("Metered an exposure of -10."), "{log}");
+}
