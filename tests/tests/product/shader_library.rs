@@ -55,7 +55,7 @@ const PROBE: &str = r#"
         Vertex v = Vertex(result, s.normal, s.uv[0], 2.0);
         run_displace(uses[i], v);
         Medium medium = Medium(v.position, vec3(0.0), vec3(0.0), 0.0);
-        run_volume(uses[i], VolumeState(s.position, s.position, 0.0, s.spaces), medium);
+        run_volume(uses[i], VolumeState(s.position, s.position, s.position, vec3(1.0), 0.0, s.spaces), medium);
         Pixel p;
         p.color = medium.density;
         p.coord = ivec2(3, 4);
