@@ -48,8 +48,12 @@ void lay_stroke(inout Paint paint, Pixel p, vec2 point, vec2 cell, float width, 
     // Paint piles up toward the rim and then falls away, and the bristles comb it.
     vec2 outward = across * local.y + along * local.x * 0.6;
     vec2 slope = outward * (0.25 - 1.2 * smoothstep(0.4, 1.0, rim)) + across * 0.22 * bristles;
+    // Where a stroke strays onto quite another tone it picks that up, wet in wet, so outlines hold.
+    vec3 loaded = color_at(p, centre);
+    float picked_up = 0.85 * smoothstep(0.3, 1.2, abs(tone(loaded) - tone(p.color)));
+    vec3 wet = mix(min(loaded, 4.0 * p.color + 0.5), p.color, picked_up);
     vec3 mixed = 1.0 + 0.08 * (random.zxy - 0.5) + 0.1 * (fract(7.0 * random.z) - 0.5);
-    paint = Paint(color_at(p, centre) * mixed, slope, rank);
+    paint = Paint(wet * mixed, slope, rank);
 }
 
 void imager(inout Pixel p) {

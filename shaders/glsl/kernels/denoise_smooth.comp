@@ -15,10 +15,12 @@ const float NORMAL_SPREAD_TOLERANCE = 0.2;
 const float DEPTH_TOLERANCE = 0.02;
 // And for the squared difference in clarity, and in modulation relative to its sum. No modulation is
 // exact, so without the last, light would creep from bright paint into dark.
-const float CLARITY_TOLERANCE = 0.02;
+const float CLARITY_TOLERANCE = 0.1;
 const float MODULATION_TOLERANCE = 0.06;
 // A pixel with few like neighbours does not stretch their weights by more than its inverse.
 const float LEAST_TOTAL_WEIGHT = 0.25;
+// From the second level on, taps share samples, and their variance falls less than if they did not.
+const float OVERLAP = 1.3;
 
 struct Tap {
     vec4 light;
@@ -76,5 +78,5 @@ void main() {
     }
     float scale = 1.0 / max(others + square(spline_weight(0)), LEAST_TOTAL_WEIGHT);
     variance = variance * square(scale) + own.w * square(1.0 - others * scale);
-    store_layer(pixel, vec4(own.rgb + change * scale, min(variance, own.w)));
+    store_layer(pixel, vec4(own.rgb + change * scale, OVERLAP * variance));
 }

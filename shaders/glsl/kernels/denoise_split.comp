@@ -3,10 +3,15 @@
 #include "lib/denoise/features.glsl"
 #include "lib/denoise/layers.glsl"
 
-// With a smaller share of guided samples than this, a pixel may well have none.
-float clarity_of(float guided_share) {
+// From what denoise_clarity has measured.
+float clarity_of(float guided_share, float variance, float contrast) {
+    const float NEGLIGIBLE = 1e-4; // A variance that does not show
+    const float ALL_NOISE = 0.9;   // Of contrast over variance
+    const float ALL_DETAIL = 2.0;
+    float detail = smoothstep(ALL_NOISE, ALL_DETAIL, (contrast + ALL_DETAIL * NEGLIGIBLE) / (variance + NEGLIGIBLE));
+    // With a smaller share of guided samples than this, a pixel may well have none.
     float least = clamp(4.0 / pass.film.samples, 0.05, 0.5);
-    return storable_clarity(clamp((guided_share - least) / (1.0 - least), 0.0, 1.0));
+    return storable_clarity(detail * clamp((guided_share - least) / (1.0 - least), 0.0, 1.0));
 }
 
 float log_depth_at(ivec2 coord) { return log(max(guide_mean(index_of(coord)).depth, 1e-20)); }
@@ -17,18 +22,23 @@ float slope_along(ivec2 coord, ivec2 axis, float own) {
     return ahead * behind <= 0.0 ? 0.0 : abs(ahead) < abs(behind) ? ahead : behind;
 }
 
-// Of the mean luminance of what is left, before exposure.
-float scattered_variance(GuidePixel guide, FilmPixel mean, float guided_share) {
+// Between the samples, of the luminance of all light that is not direct.
+float scattered_spread(GuidePixel guide, FilmPixel mean, float clarity) {
     float samples = pass.film.samples;
     float scattered = luminance(mean.radiance - guide.direct * guide.weight / samples);
     // One sample says nothing of its own noise, which is then taken to be as large as it is.
-    float spread = guide.scattered_squared / samples - (samples > 1.0 ? square(scattered) : 0.0);
+    float spread = max(guide.scattered_squared / samples - (samples > 1.0 ? square(scattered) : 0.0), 0.0);
     // Where normals vary within the pixel, the spread is mostly detail, which stratified samples resolve.
     const float DETAILED_SPREAD = 0.01;
     float normal_spread = max(1.0 - length_squared(guide.normal_world), 0.0) * guide.surface_weight;
-    spread *= mix(1.0, inversesqrt(samples), normal_spread / (normal_spread + DETAILED_SPREAD));
-    float lost_direct = max(guided_share * (1.0 - guided_share), 0.0) * square(luminance(guide.direct));
-    return (max(spread, 0.0) + lost_direct) / max(samples - 1.0, 1.0);
+    return spread * mix(1.0, inversesqrt(samples), clarity * normal_spread / (normal_spread + DETAILED_SPREAD));
+}
+
+// The same for the direct light that is not taken out: it comes and goes with the guides.
+float direct_spread(GuidePixel guide, float guided_share, float clarity) {
+    float squared = square(luminance(guide.direct));
+    float within_guides = guided_share * max(guide.direct_squared - squared, 0.0) * square(1.0 - clarity);
+    return within_guides + max(guided_share * (1.0 - guided_share), 0.0) * squared;
 }
 
 void main() {
@@ -37,13 +47,16 @@ void main() {
     ivec2 coord = coord_of(pixel);
     FilmPixel mean = film_mean(pass.film, pixel);
     GuidePixel guide = guide_mean(int(pixel));
-    float guided_share = source_at(int(pixel)).x;
-    float clarity = clarity_of(guided_share);
+    vec4 measured = source_at(int(pixel));
+    float clarity = clarity_of(measured.x, measured.y, measured.z);
 
-    vec3 modulation = modulation_of(guide, clarity);
-    vec3 direct = clarity * direct_gain(guide, mean, clarity) * guide.direct;
+    vec3 modulation = mix(vec3(measured.w), guided_modulation(guide), clarity);
+    float gain = direct_gain(guide, mean);
+    vec3 direct = clarity * gain * guide.direct;
     vec3 light = (exposed_radiance(pass.film, mean) - direct) / modulation;
-    float variance = scattered_variance(guide, mean, guided_share) * square(pass.film.lit_gain / luminance(modulation));
+    float spread = scattered_spread(guide, mean, clarity) * square(pass.film.lit_gain)
+                 + direct_spread(guide, measured.x, clarity) * square(gain);
+    float variance = spread / (max(pass.film.samples - 1.0, 1.0) * square(luminance(modulation)));
     store_layer(pixel, vec4(light, is_finite(vec3(variance)) ? min(variance, FAR_AWAY) : FAR_AWAY));
 
     float log_depth = log_depth_at(coord);

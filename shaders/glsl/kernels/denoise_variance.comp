@@ -20,7 +20,8 @@ void main() {
             vec4 light = source_at(tap);
             luminances[y][x] = luminance(light.rgb);
             variances[y][x] = light.w;
-            pooled += spline_weight(x - 2) * spline_weight(y - 2) * square(features_at(tap).modulation) * vec2(light.w, 1.0);
+            float weight = spline_weight(x - 2) * spline_weight(y - 2) * square(features_at(tap).modulation);
+            pooled += weight * vec2(light.w, 1.0);
         }
     }
     // The mixed difference of four pixels is blind to ramps, and its variance is the sum of theirs.

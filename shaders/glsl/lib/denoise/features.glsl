@@ -12,7 +12,7 @@ struct Features {
     float log_depth;
     vec2 slope;       // Of log_depth, per pixel
     float modulation; // Its luminance
-    float clarity;
+    float clarity;    // How far the guides are relied on: 1, but less in volumes and out of focus
 };
 
 // So that the split and the join work with the same number.

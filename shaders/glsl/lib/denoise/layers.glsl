@@ -21,20 +21,18 @@ int tap_index(ivec2 coord) {
 // The cubic B-spline's five taps, for offsets from -2 to 2.
 float spline_weight(int offset) { return offset == 0 ? 0.375 : abs(offset) == 1 ? 0.25 : 0.0625; }
 
-// `clarity` is how far a pixel's guides stand for its samples: 1, but less at glass and in volumes.
-vec3 modulation_of(GuidePixel guide, float clarity) {
-    const float SHEEN = 0.05;     // Even black reflects, and that light shows no texture
-    const float UNGUIDED = 0.5;   // Stands for what the guides do not see
+// What the guides say that light is multiplied by.
+vec3 guided_modulation(GuidePixel guide) {
+    const float GLOSS = 0.05; // Even black reflects, and that light shows no texture
     const float LEAST = 1.0 / 256.0;
     float landed = 1.0 - min(guide.escaped_albedo / max(luminance(guide.albedo), 1e-20), 1.0);
-    return mix(vec3(UNGUIDED), guide.albedo * landed + SHEEN * guide.surface_weight + LEAST, clarity);
+    return guide.albedo * landed + GLOSS * guide.surface_weight + LEAST;
 }
 
 // The factor that exposes the pixel's direct light, of which a share may be unlit.
-float direct_gain(GuidePixel guide, FilmPixel mean, float clarity) {
+float direct_gain(GuidePixel guide, FilmPixel mean) {
     float guided = luminance(guide.direct) * guide.weight / pass.film.samples;
-    // In a volume that share is noise, and all counts as light.
-    float unlit = min(luminance(mean.unlit) / max(guided, 1e-30), 1.0) * smoothstep(0.9, 1.0, clarity);
+    float unlit = clamp(luminance(mean.unlit) / max(guided, 1e-30), 0.0, 1.0);
     return mix(pass.film.lit_gain, unlit_gain(pass.film, mean), unlit);
 }
 

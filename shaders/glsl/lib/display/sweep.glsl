@@ -35,7 +35,8 @@ int index_of(ivec2 coord) { return index_of(coord, ivec2(pass.film.size)); }
 void store_layer(uint index, vec4 value) { LayerEntry(pass.layer + uint64_t(index) * 16).value = value; }
 
 void store_picture(uint pixel, vec3 radiance, float alpha) {
-    PictureEntry(pass.picture + uint64_t(pixel) * pass.film.pixel_bytes).pixel = FilmPixel(radiance, 0.0, vec3(0.0), alpha);
+    PictureEntry entry = PictureEntry(pass.picture + uint64_t(pixel) * pass.film.pixel_bytes);
+    entry.pixel = FilmPixel(radiance, 0.0, vec3(0.0), alpha);
 }
 
 #endif

@@ -2,11 +2,12 @@
 
 use alhazen_render::{Finish, Finisher};
 use alhazen_scene::shapes::Shape;
+use alhazen_scene::{Shader, ShaderSource, Volume};
 use alhazen_tests::device;
 use alhazen_tests::stage::{Picture, assert_close};
 use glam::{DAffine3, DVec3, Vec3, uvec2};
 
-use super::{SKY, finished, half_floor, matte};
+use super::{PAINT, SKY, finished, half_floor, matte};
 
 #[test]
 fn noise_goes_and_the_mean_the_backdrop_and_fine_detail_stay() {
@@ -40,4 +41,30 @@ fn noise_goes_and_the_mean_the_backdrop_and_fine_detail_stay() {
     for x in [33, 48, 49, 50] {
         assert_close(column(clean, x), column(&reference, x), 0.05, ("column", x));
     }
+}
+
+#[test]
+fn a_volume_is_cleaned_with_no_guides_of_its_own() {
+    let mut stage = half_floor(uvec2(48, 48));
+    let text = "void volume(VolumeState s, inout Medium m) {
+        m.density = vec3(3.0 * smoothstep(-1.0, 1.0, s.position.z));
+        m.albedo = vec3(0.5);
+    }";
+    let source = ShaderSource::Text { name: "mist.glsl".into(), text: text.into(), folder: None };
+    let volume = Volume { min: Vec3::new(-2.0, 0.5, -2.0), max: Vec3::new(2.0, 1.5, 2.0) };
+    stage.world.spawn((volume, Shader::new(source)));
+    let mut renderer = stage.renderer();
+    renderer.keep_guides(true);
+    let noisy = Picture::take(&mut renderer, 16);
+    let denoise = Finish { denoise: true, ..Finish::default() };
+    let clean = finished(&mut Finisher::new(&device()).unwrap(), &renderer, denoise);
+
+    // The guides see through it, wherever a sample has.
+    for row in renderer.film().guides().unwrap().chunks(48).take(16) {
+        assert_close(row[40].albedo, PAINT, 1e-4, "the floor's albedo");
+    }
+    let reference = Picture::take(&mut renderer, 512);
+    let (before, after) = (reference.difference(&noisy), reference.difference(&clean));
+    assert!(after < before / 2.0, "the error went from {before} to {after}");
+    assert_close(clean.mean(), noisy.mean(), 0.01, "the mean");
 }
