@@ -1,4 +1,4 @@
-// Smooths what noise the guides have themselves, as they do out of focus or behind glass. Where they have
+// Smooths what noise the guides have themselves, as they do at edges or behind glass. Where they have
 // none, nothing changes.
 
 #include "lib/denoise/layers.glsl"
