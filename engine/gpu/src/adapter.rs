@@ -25,7 +25,7 @@ pub struct DeviceInfo {
     pub kind: DeviceKind,
     /// Whether it runs on the CPU, as lavapipe does.
     pub is_cpu: bool,
-    /// Bytes in its largest device-local heap.
+    /// Bytes in its largest device-local heap, or of main memory if it runs on the CPU.
     pub memory: u64,
     /// Threads that run in lockstep.
     pub subgroup_size: u32,
@@ -190,7 +190,9 @@ fn describe(instance: &ash::Instance, raw: vk::PhysicalDevice, index: usize) -> 
     };
     let heaps = memory.memory_heaps_as_slice().iter();
     let local_heaps = heaps.filter(|heap| heap.flags.contains(vk::MemoryHeapFlags::DEVICE_LOCAL));
-    let memory = local_heaps.map(|heap| heap.size).max().unwrap_or(0);
+    let heap = local_heaps.map(|heap| heap.size).max().unwrap_or(0);
+    // Mesa 22 reports a heap of 2 GiB, and allocates from all of main memory.
+    let memory = crate::host_memory::total().filter(|_| kind == DeviceKind::Cpu).unwrap_or(heap);
     let driver = [properties_12.driver_name_as_c_str(), properties_12.driver_info_as_c_str()];
     let info = DeviceInfo {
         index,
@@ -202,7 +204,7 @@ fn describe(instance: &ash::Instance, raw: vk::PhysicalDevice, index: usize) -> 
         is_cpu: kind == DeviceKind::Cpu,
         memory,
         subgroup_size: properties_11.subgroup_size,
-        limits: limits(&properties.limits, properties_11.max_memory_allocation_size.min(memory)),
+        limits: limits(&properties.limits, properties_11.max_memory_allocation_size.min(heap)),
         missing,
     };
     Adapter {

@@ -4,6 +4,11 @@
 use std::fs;
 use std::path::Path;
 
+/// Bytes of main memory, where the system tells.
+pub(crate) fn total() -> Option<u64> {
+    Some(field(&fs::read_to_string("/proc/meminfo").ok()?, "MemTotal:")? * 1024)
+}
+
 /// Bytes that this process can still use, where the system tells.
 pub(crate) fn available() -> Option<u64> {
     let read = |path| fs::read_to_string(path).unwrap_or_default();
