@@ -2,6 +2,7 @@
 
 #include "lib/geometry/traverse.glsl"
 #include "lib/path/path.glsl"
+#include "lib/path/path_visibility.glsl"
 #include "lib/path/route.glsl"
 #include "lib/volumes/divert.glsl"
 
@@ -9,7 +10,7 @@ void main() {
     if (!has_entry(QUEUE_RAYS)) return;
     Path path = load_path(gl_GlobalInvocationID.x);
     current_sight = sight_of(path);
-    Visibility visibility = visibility_of(BOUNCE_RAY, path.shell, path_sampler(path.slot));
+    Visibility visibility = path_visibility(BOUNCE_RAY, path.shell, path_sampler(path.slot));
     Ray ray = Ray(path.origin_world, 0.0, path.direction_world, FAR_AWAY);
     RayHit hit = closest_hit(view.root, ray, visibility);
     if (!divert_ray(gl_GlobalInvocationID.x, ray, hit)) route(gl_GlobalInvocationID.x, hit);

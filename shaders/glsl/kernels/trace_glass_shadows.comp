@@ -1,6 +1,7 @@
 // Follows shadow rays that nothing opaque stops through their glass, surface by surface.
 
 #include "lib/geometry/traverse.glsl"
+#include "lib/path/path_visibility.glsl"
 #include "lib/path/shadow_ray.glsl"
 #include "lib/path/solids.glsl"
 #include "lib/path/straight_light.glsl"
@@ -32,7 +33,7 @@ void main() {
     if (!has_entry(QUEUE_GLASS_SHADOWS)) return;
     ShadowRay shadow = load_shadow_ray(glass_shadows[gl_GlobalInvocationID.x]);
     current_sight = sight_of(shadow);
-    Visibility visibility = visibility_of(BOUNCE_RAY, shadow.shell, shadow_sampler(slot_of(shadow)));
+    Visibility visibility = path_visibility(BOUNCE_RAY, shadow.shell, shadow_sampler(slot_of(shadow)));
     Ray ray = ray_of(shadow);
     uint surfaces = 0u;
     bool arrived;

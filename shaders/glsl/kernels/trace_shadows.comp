@@ -1,6 +1,7 @@
 // Adds the light of the shadow rays that nothing stops, and passes on those that glass dims.
 
 #include "lib/geometry/traverse.glsl"
+#include "lib/path/path_visibility.glsl"
 #include "lib/path/shadow_ray.glsl"
 #include "lib/volumes/divert.glsl"
 
@@ -10,7 +11,7 @@ void main() {
     if (!has_entry(QUEUE_SHADOWS)) return;
     ShadowRay shadow = load_shadow_ray(gl_GlobalInvocationID.x);
     current_sight = sight_of(shadow);
-    Visibility visibility = visibility_of(SHADOW_RAY, shadow.shell, shadow_sampler(slot_of(shadow)));
+    Visibility visibility = path_visibility(SHADOW_RAY, shadow.shell, shadow_sampler(slot_of(shadow)));
     visibility.is_punctual = is_punctual(shadow);
     if (any_hit(view.root, ray_of(shadow), visibility)) return;
 

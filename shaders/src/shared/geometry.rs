@@ -62,6 +62,8 @@ shader_constants! {
     PlacedPart {
         /// The part only bounds a volume, so rays pass it.
         PART_INVISIBLE: u32 = 1 << 27;
+        /// The part faces outward around a volume, unlike a wall, a room or an outline hull.
+        PART_BODY: u32 = 1 << 28;
         /// The BVH holds the part's triangles in world space.
         PART_FLATTENED: u32 = 1 << 29;
         /// The transform mirrors.

@@ -4,7 +4,7 @@ use std::f32::consts::{FRAC_1_PI, PI};
 
 use alhazen_render::Motion;
 use alhazen_scene::shapes::{Shape, lathe};
-use alhazen_scene::{Light, LightKind, Material, MeshPart, TextureSlot};
+use alhazen_scene::{AlphaMode, Light, LightKind, Material, MeshPart, TextureSlot};
 use alhazen_tests::stage::{Picture, Stage, assert_close};
 use glam::{DAffine3, DQuat, DVec3, UVec2, Vec2, Vec3, Vec4};
 
@@ -253,5 +253,36 @@ fn tilted_normals_leave_no_dark_rim_in_a_uniform_sky() {
         let picture = Picture::take(&mut stage.renderer(), 64);
         assert!(picture.range().0 > 0.9, "steep {steep}: {:?}", picture.range());
         assert_close(picture.mean(), Vec3::ONE, 0.005, steep);
+    }
+}
+
+#[test]
+fn a_model_is_lit_through_several_shells_unless_the_camera_is_in_the_room() {
+    let render = |eye: f64| {
+        let mut stage = Stage::default();
+        sun(&mut stage, DVec3::new(0.2, 0.3, 1.0));
+        stage.add(Shape::Sphere.mesh(), white(), DAffine3::IDENTITY);
+        for (shell, size) in [(Shape::Sphere, 1.05), (Shape::Sphere, 1.1), (Shape::Box, 4.0)] {
+            stage.add(inside_out(shell.mesh()), Material::lambertian(Vec3::ZERO), scaled(size));
+        }
+        stage.look(DVec3::Z * eye, DVec3::ZERO, 1.0);
+        stage.render(4).mean()
+    };
+    assert_close(render(6.0), Vec3::splat(FRAC_1_PI / 1.13_f32.sqrt()), 0.01, "outside");
+    assert_eq!(render(3.0), Vec3::ZERO);
+}
+
+#[test]
+fn a_decal_in_the_plane_of_its_wall_is_on_top_and_lit() {
+    for (motion, turn) in [(Motion::Still, 0.0), (Motion::Still, 1.0), (Motion::Live, 1.0)] {
+        let tilt = DAffine3::from_quat(DQuat::from_scaled_axis(DVec3::new(0.7, -0.4, 0.9) * turn));
+        let up = tilt.transform_vector3(DVec3::Y);
+        let mut stage = Stage { motion, ..Stage::default() };
+        sun(&mut stage, up);
+        stage.add(Shape::Plane.mesh(), white(), tilt * scaled(5.0));
+        let decal = Material { alpha_mode: AlphaMode::Blend, ..Material::lambertian(Vec3::X) };
+        stage.add(Shape::Plane.mesh(), decal, tilt);
+        stage.look(3.0 * up + 0.5, DVec3::ZERO, 20.0);
+        assert_close(stage.render(4).mean(), Vec3::X * FRAC_1_PI, 1e-3, (motion, turn));
     }
 }

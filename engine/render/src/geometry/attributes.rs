@@ -9,7 +9,7 @@ use alhazen_shaders::Defines;
 use alhazen_shaders::shared::NO_DIRECTION;
 use bevy_ecs::entity::EntityHashMap;
 use bevy_ecs::prelude::*;
-use glam::{UVec3, UVec4, Vec2, Vec2Swizzles, Vec3, Vec3Swizzles, Vec4};
+use glam::{DVec3, UVec3, UVec4, Vec2, Vec2Swizzles, Vec3, Vec3Swizzles, Vec4};
 use rayon::prelude::*;
 
 use super::heap::Heap;
@@ -23,6 +23,7 @@ pub(super) struct PartLayout {
     pub vertex_count: u32,
     pub uv_sets: u32,
     pub has_colors: bool,
+    pub is_body: bool,
     has_normals: bool,
     has_tangents: bool,
 }
@@ -83,6 +84,7 @@ impl Attributes {
                 vertex_count: part.positions.len() as u32,
                 uv_sets: part.uvs.len() as u32,
                 has_colors: part.colors.is_some(),
+                is_body: is_body(part),
                 has_normals: part.normals.is_some(),
                 has_tangents: part.tangents.is_some(),
             })
@@ -135,6 +137,27 @@ pub(crate) fn check_part(part: &MeshPart) -> Result<(), String> {
         Some(index) => Err(format!("index {index} is out of range for {vertices} vertices")),
         None => Ok(()),
     }
+}
+
+/// Whether the part faces outward around a volume: its signed volume about its own middle is positive,
+/// and more than a sheet's rounding would make it.
+fn is_body(part: &MeshPart) -> bool {
+    /// Of the thickness to the square root of the area.
+    const THINNEST: f64 = 1e-4;
+    let corners = || {
+        let all = part.triangles.iter().map(|t| t.map(|v| part.positions[v as usize].as_dvec3()));
+        all.filter(|corners| corners.iter().all(|corner| corner.is_finite()))
+    };
+    let (mut area, mut moment, mut facing, mut volume) = (0.0, DVec3::ZERO, DVec3::ZERO, 0.0);
+    let Some([anchor, ..]) = corners().next() else { return false };
+    for [a, b, c] in corners() {
+        let (normal, center) = ((b - a).cross(c - a), (a + b + c) / 3.0 - anchor);
+        area += normal.length();
+        moment += normal.length() * center;
+        facing += normal;
+        volume += normal.dot(center);
+    }
+    volume - facing.dot(moment / area) > THINNEST * area * area.sqrt()
 }
 
 fn word_count(part: &MeshPart) -> usize {

@@ -3,7 +3,7 @@
 use alhazen_gpu::{Buffer, Device};
 use alhazen_scene::{Material, Mesh, MeshInstance, Shader, WorldFromObject};
 use alhazen_shaders::shared::{
-    PART_COLORED, PART_FLATTENED, PART_INVISIBLE, PART_MIRRORED, PlacedPart,
+    PART_BODY, PART_COLORED, PART_FLATTENED, PART_INVISIBLE, PART_MIRRORED, PlacedPart,
 };
 use bevy_ecs::prelude::*;
 use bevy_ecs::system::SystemParam;
@@ -98,7 +98,7 @@ impl Rows<'_, '_> {
                 .ok_or_else(|| RenderError::invalid(&name, "its material is gone"))?;
             let reach = Reach::of(reach);
             let is_invisible = volumes::is_invisible(&self.shaders, entity, material);
-            let flags = flags | bit(PART_INVISIBLE, is_invisible);
+            let flags = flags | bit(PART_INVISIBLE, is_invisible) | bit(PART_BODY, layout.is_body);
             rows_out.push(PlacedPart {
                 world_from_object: rows(&transform.as_affine3a()),
                 material: index,

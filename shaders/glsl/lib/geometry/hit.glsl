@@ -2,6 +2,7 @@
 #ifndef HIT_GLSL
 #define HIT_GLSL
 
+#include <shared/MaterialRecord.glsl>
 #include "lib/geometry/attributes.glsl"
 
 // Bounds the relative error of the handful of operations that place a point and later test a ray
@@ -9,6 +10,8 @@
 const float ROUNDING = 4e-7;
 // The plane of a sliver is barely defined; past this share of its length, leaks would be worse than acne.
 const float LARGEST_SLIVER_MARGIN = 1e-3;
+// Rays from a decal must also clear its wall, which is larger and so less precise.
+const float DECAL_MARGINS = 8.0;
 // Shadow rays that leave a facet more steeply than this cosine cannot meet its neighbours.
 const float TERMINATOR_COSINE = 0.1;
 
@@ -58,6 +61,7 @@ HitPoint hit_point(RayHit hit) {
         edge2 = linear * edge2;
     }
 #endif
+    if (HAS_ALPHA != 0 && (part.flags & MATERIAL_ALPHA) != 0u) margin *= DECAL_MARGINS;
 
     // The pair has turned the triangle; the mesh's attributes have not.
     uint name = second ? pair.detail.y : pair.detail.x;

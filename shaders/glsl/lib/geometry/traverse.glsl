@@ -19,14 +19,17 @@ struct NearestHit {
     uint first_part;
     vec3 areas;
     float t;
+    float rank; // The distance with which it competes
 };
 
-void keep_nearer(inout NearestHit nearest, TriangleHit found, uint triangle, uint first_part) {
-    bool nearer = found.t < nearest.t;
+void keep_nearer(inout NearestHit nearest, TriangleHit found, float handicap, uint triangle, uint first_part) {
+    float rank = found.t * handicap;
+    bool nearer = HAS_ALPHA != 0 ? all(bvec2(rank < nearest.rank, found.t < FAR_AWAY)) : rank < nearest.rank;
     nearest.triangle = mix(nearest.triangle, triangle, nearer);
     nearest.first_part = mix(nearest.first_part, first_part, nearer);
     nearest.areas = mix(nearest.areas, found.areas, bvec3(nearer));
-    nearest.t = min(nearest.t, found.t);
+    nearest.rank = mix(nearest.rank, rank, nearer);
+    nearest.t = HAS_ALPHA != 0 ? mix(nearest.t, found.t, nearer) : nearest.rank;
 }
 
 // The entry for all but the nearest of the children that a ray meets.
@@ -47,7 +50,7 @@ uint entry_without_first(uint entry) {
 // Without `top_level`, the tree is one mesh's and the ray is in that mesh's space.
 RayHit traverse(uint root, const bool top_level, Ray ray_world, const bool any_hit,
                 inout Visibility visibility) {
-    NearestHit nearest = NearestHit(NONE, 0u, vec3(1.0), ray_world.t_max);
+    NearestHit nearest = NearestHit(NONE, 0u, vec3(1.0), ray_world.t_max, ray_world.t_max);
     BoxRay box_ray_world = prepare_for_boxes(ray_world.origin, ray_world.direction);
     BoxRay box_ray = box_ray_world;
     TriangleRay triangle_ray = prepare_for_triangles(ray_world.direction);
@@ -67,10 +70,11 @@ RayHit traverse(uint root, const bool top_level, Ray ray_world, const bool any_h
         uvec4 c = texelFetch(bvh, int(item * 4u + 2u));
         bool is_node = a.w >= BVH_NODE_TAG;
         bool is_instance = top_level && !is_node && instance_height == NONE;
+        float reach = nearest.rank * (1.0 + DECAL_LEAD);
         uint child = NONE;
         uint siblings = 0u;
         if (is_node) {
-            uvec4 keys = intersect_children(a, b, c, box_ray, ray_world.t_min, nearest.t);
+            uvec4 keys = intersect_children(a, b, c, box_ray, ray_world.t_min, reach);
             child = mix(b.w + (keys.x & 3u), NONE, keys.x == NONE);
             siblings = stack_entry(b.w, keys);
         }
@@ -85,10 +89,10 @@ RayHit traverse(uint root, const bool top_level, Ray ray_world, const bool any_h
             instance_height = height;
         }
         if (!is_node && !is_instance) {
-            PairHits found = intersect_pair(a, b, c, box_ray.origin, triangle_ray, ray_world.t_min, nearest.t);
-            drop_unseen(found, item, first_part, visibility);
-            keep_nearer(nearest, found.first, item * 2u, first_part);
-            keep_nearer(nearest, found.second, item * 2u + 1u, first_part);
+            PairHits found = intersect_pair(a, b, c, box_ray.origin, triangle_ray, ray_world.t_min, reach);
+            float handicap = drop_unseen(found, item, first_part, visibility);
+            keep_nearer(nearest, found.first, handicap, item * 2u, first_part);
+            keep_nearer(nearest, found.second, handicap, item * 2u + 1u, first_part);
         }
 
         bool pops = child == NONE;

@@ -14,17 +14,22 @@ const uint SHADOW_RAY = 2u; // Passes glass, and notes that it did
 const uint SOLID_RAY = 3u;  // Meets nothing but the boundaries of solids
 const uint BOUNDARY_RAY = 4u; // Meets nothing but the mesh around one volume, of which `shell` is a part
 
+// A surface with alpha wins against one that is nearer by less than this share, so that a decal in
+// the plane of its wall is on top, as a rasteriser draws it.
+const float DECAL_LEAD = HAS_ALPHA != 0 ? 1e-5 : 0.0;
+
 struct Visibility {
     uint kind;       // A constant, so that each kernel keeps only its own rules
     uint shell;      // The part that a camera ray culled first; other rays pass its front
     Sampler random;  // Decides where alpha is between 0 and 1
+    vec4 eye;        // The camera in homogeneous coordinates, for rays with a shell
     bool is_punctual; // The shadow ray's light, which solid glass does not stop
     float t_shell;
     bool met_glass;
 };
 
 Visibility visibility_of(uint kind, uint shell, Sampler random) {
-    return Visibility(kind, shell, random, false, FAR_AWAY, false);
+    return Visibility(kind, shell, random, vec4(0.0), false, FAR_AWAY, false);
 }
 
 // Whether a hit needs a closer look at all.
@@ -34,9 +39,17 @@ bool has_rules(Visibility v) {
     return HAS_SINGLE_SIDED != 0 && (v.kind == CAMERA_RAY || v.shell != NONE);
 }
 
-bool stops_ray(RayHit hit, bool wound_backward, inout Visibility v) {
-    uint part = hit_part(hit);
-    uint flags = placed_part(part).flags;
+// Whether the front of a single-sided triangle lets light in to what the camera saw through a shell.
+// The shell itself does. So do the other walls and hulls that the camera looks through, but not the
+// far side of an ordinary body, and not the walls of a room that the camera is in.
+bool lets_light_in(RayHit hit, uint part, uint flags, Visibility v) {
+    if (part == v.shell) return true;
+    if (v.shell == NONE || (flags & PART_BODY) != 0u) return false;
+    SurfacePoint point = hit_point(hit).point;
+    return dot(point.geometry_normal, v.eye.xyz - v.eye.w * point.position) < 0.0;
+}
+
+bool stops_ray(RayHit hit, uint part, uint flags, bool wound_backward, inout Visibility v) {
 #if HAS_MESH_VOLUMES
     if (v.kind == BOUNDARY_RAY) {
         PlacedPart met = placed_part(part), wanted = placed_part(v.shell);
@@ -56,7 +69,7 @@ bool stops_ray(RayHit hit, bool wound_backward, inout Visibility v) {
             }
             return false;
         }
-        if (v.kind != CAMERA_RAY && part == v.shell && !from_behind) return false;
+        if (v.kind != CAMERA_RAY && !from_behind && lets_light_in(hit, part, flags, v)) return false;
     }
 #if HAS_ALPHA
     if ((flags & MATERIAL_ALPHA) != 0u) {
@@ -75,17 +88,23 @@ bool stops_ray(RayHit hit, bool wound_backward, inout Visibility v) {
 
 // Turns into misses the triangles of a pair that the ray passes, as far as that matters: once the
 // nearer one stops it, the other is left alone.
-void drop_unseen(inout PairHits found, uint item, uint first_part, inout Visibility v) {
+// Returns the factor on their distances with which they compete against other hits.
+float drop_unseen(inout PairHits found, uint item, uint first_part, inout Visibility v) {
+    float handicap = 1.0;
     bool undecided = all(bvec2(has_rules(v), min(found.first.t, found.second.t) < FAR_AWAY));
     if (undecided) do {
         bool second = found.second.t < found.first.t;
         TriangleHit nearer = second ? found.second : found.first;
         RayHit candidate = RayHit(item * 2u + uint(second), first_part, weights_of(nearer.areas), nearer.t);
-        bool passes = !stops_ray(candidate, nearer.slope > 0.0, v);
+        uint part = hit_part(candidate);
+        uint flags = placed_part(part).flags;
+        bool passes = !stops_ray(candidate, part, flags, nearer.slope > 0.0, v);
+        if (HAS_ALPHA != 0 && (flags & MATERIAL_ALPHA) != 0u) handicap = 1.0 - DECAL_LEAD;
         found.first.t = mix(found.first.t, FAR_AWAY, passes && !second);
         found.second.t = mix(found.second.t, FAR_AWAY, passes && second);
         undecided = passes && min(found.first.t, found.second.t) < FAR_AWAY;
     } while (undecided);
+    return handicap;
 }
 
 #endif
