@@ -15,6 +15,16 @@ const BURNT: f32 = 2.0;
 const MOST: f32 = 0.7;
 /// Highlights above this are no glow, but the sign of lights in other units than the studio's.
 const BLINDING: f32 = 64.0;
+/// Up to this level of 255, a pixel looks black.
+const BLACK: u8 = 8;
+/// One pixel in so many may be brighter by chance, as where light finds a crack.
+const STRAYS: usize = 2000;
+
+/// Whether a developed picture shows next to nothing.
+pub(crate) fn is_black(pixels: &[[u8; 4]]) -> bool {
+    let mut visible = pixels.iter().filter(|pixel| pixel[..3].iter().any(|&level| level > BLACK));
+    visible.nth(pixels.len() / STRAYS).is_none()
+}
 
 /// How a picture's [`Look`] comes about.
 #[derive(Clone, Copy, Debug)]
@@ -62,7 +72,15 @@ impl Exposer {
 
 impl Meter {
     pub fn look(&self, survey: &Survey) -> Look {
-        let exposure = self.stops(survey).unwrap_or(0.0);
+        self.reading(survey).unwrap_or(self.look_at(0.0))
+    }
+
+    /// `None` if the picture is best left as it is.
+    pub fn reading(&self, survey: &Survey) -> Option<Look> {
+        self.stops(survey).map(|stops| self.look_at(stops))
+    }
+
+    pub fn look_at(&self, exposure: f32) -> Look {
         let backdrop_exposure = if self.holds_backdrop { 0.0 } else { exposure };
         Look { tone_map: self.tone_map, exposure, unlit_exposure: 0.0, backdrop_exposure }
     }

@@ -34,6 +34,7 @@ mod loading;
 mod output;
 mod passes;
 mod picture;
+mod pilot;
 mod sampling;
 mod shader_values;
 mod stopwatch;

@@ -68,6 +68,11 @@ enum Destination {
 
 impl Destination {
     fn of(file: &Path) -> io::Result<Self> {
+        // `file_name` looks past a closing separator, which would turn `out/` into a file.
+        let path = file.as_os_str().as_encoded_bytes();
+        if !file.file_name().is_some_and(|name| path.ends_with(name.as_encoded_bytes())) {
+            return Err(io::Error::other("it names a folder; add the name of a file"));
+        }
         match fs::metadata(file) {
             Ok(found) if found.is_dir() => Err(io::Error::other("it is a folder")),
             Ok(found) if !found.is_file() => Ok(Self::Stream),

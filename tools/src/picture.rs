@@ -6,10 +6,11 @@ use std::time::{Duration, Instant};
 
 use alhazen_gpu::Device;
 use alhazen_render::{Display, Finish, Finisher, Look, Motion, Renderer, Survey};
-use alhazen_scene::{Playback, RenderSettings, Settings};
+use alhazen_scene::{Environment, Playback, RenderSettings, Settings};
 use glam::{UVec2, Vec3};
 
-use crate::exposure::Exposer;
+use crate::exposure::{Exposer, is_black};
+use crate::pilot::{Metering, Pilot, can_fill};
 use crate::sampling::Limits;
 use crate::{Error, ImageFormat, OutputCheck, Progress, Sampled, Scene, Spent, Stopwatch};
 use crate::{camera, image_file, lighting, passes, write_atomically};
@@ -20,6 +21,9 @@ pub struct Picture {
     settings: Settings,
     files: Vec<PathBuf>,
     exposer: Exposer,
+    /// The environment's own intensity, while it is raised to fill the shadows.
+    unraised_intensity: Option<f32>,
+    has_warned_of_black: bool,
     /// Made when first needed: an EXR of so many samples never does.
     display: Option<Display>,
     finisher: Finisher,
@@ -66,6 +70,8 @@ impl Picture {
             settings,
             files,
             exposer,
+            unraised_intensity: None,
+            has_warned_of_black: false,
             display: None,
             finisher,
             finished: None,
@@ -74,6 +80,41 @@ impl Picture {
             started,
             last_sampled: None,
         })
+    }
+
+    /// Meters a few small renders, ahead of [`Self::sample`], and returns the time in which their
+    /// rays were traced. A sequence gets one exposure that suits its brightest frames.
+    ///
+    /// With `display_only`, the default studio is raised as the exposure falls, so that it still
+    /// fills the shadows. [`Self::radiance`] then has to take the samples again without that.
+    pub fn meter_ahead(&mut self, display_only: bool) -> Result<Spent, Error> {
+        self.lower_studio()?;
+        let world = self.renderer.world_mut();
+        let fills = display_only && can_fill(&self.settings, world);
+        let intensity = world.resource::<Environment>().intensity;
+        let is_sequence = self.settings.frames.is_some();
+        if !(is_sequence || fills && matches!(self.exposer, Exposer::Metered(_))) {
+            return Ok(Spent::default());
+        }
+        (self.finished, self.last_sampled) = (None, None);
+        let mut pilot = Pilot {
+            display: display_of(&mut self.display, &self.renderer)?,
+            renderer: &mut self.renderer,
+            settings: &self.settings,
+            tracing: Spent::default(),
+        };
+        match (pilot.run(fills)?, self.exposer) {
+            (Some(Metering { look, fill }), _) => {
+                self.exposer = Exposer::Fixed(look);
+                self.unraised_intensity = (fill > 0.0).then_some(intensity);
+            }
+            (None, Exposer::Metered(meter)) if is_sequence => {
+                self.exposer = Exposer::Fixed(meter.look_at(0.0));
+            }
+            // A still is metered again from its film, which shows what a pilot may miss.
+            (None, _) => {}
+        }
+        Ok(pilot.tracing)
     }
 
     /// Moves the scene to another moment, which restarts the picture if anything in it moves. This
@@ -134,6 +175,7 @@ impl Picture {
     /// Linear Rec. 709 radiance, in rows from the top, after the imagers. Exposure does not touch
     /// it, and the denoiser only if the settings ask for that.
     pub fn radiance(&mut self) -> Result<Vec<Vec3>, Error> {
+        self.lower_studio()?;
         let finish = Finish { denoise: self.settings.denoise == Some(true), ..Finish::default() };
         self.finish(finish)?;
         Ok(self.finisher.picture(&self.renderer, &finish.look).0.radiance()?)
@@ -164,8 +206,8 @@ impl Picture {
                 let aovs = self.settings.aov.as_deref().unwrap_or_default();
                 image_file::exr(size, passes::channels(&radiance, self.renderer.film(), aovs)?)
             }
-            ImageFormat::Png => image_file::png(size, &self.srgb()?),
-            ImageFormat::Jpeg => image_file::jpeg(size, &self.srgb()?),
+            ImageFormat::Png => image_file::png(size, &self.srgb_for(file)?),
+            ImageFormat::Jpeg => image_file::jpeg(size, &self.srgb_for(file)?),
         };
         write_atomically(file, &encoded.map_err(|cause| Error::Write { file: file.into(), cause })?)
     }
@@ -174,6 +216,30 @@ impl Picture {
     pub fn renderer(&mut self) -> &mut Renderer {
         self.finished = None;
         &mut self.renderer
+    }
+
+    /// Warns of the first file that comes out black.
+    fn srgb_for(&mut self, file: &Path) -> Result<Vec<[u8; 4]>, Error> {
+        let pixels = self.srgb()?;
+        if !self.has_warned_of_black && self.settings.show.is_none() && is_black(&pixels) {
+            self.has_warned_of_black = true;
+            tracing::warn!(
+                "{} is black: next to no light reaches the picture. The environment cannot light \
+                 a closed room: add a [[light]] in a scene file, or stand outside with \
+                 --look-from. If the light is only dim, use --exposure auto",
+                file.display()
+            );
+        }
+        Ok(pixels)
+    }
+
+    /// Puts a raised studio back, and takes the film's samples again under it.
+    fn lower_studio(&mut self) -> Result<(), Error> {
+        let Some(intensity) = self.unraised_intensity.take() else { return Ok(()) };
+        self.exposer = Exposer::Fixed(Look { backdrop_exposure: 0.0, ..self.look()? });
+        let samples = self.renderer.samples();
+        self.renderer().world_mut().resource_mut::<Environment>().intensity = intensity;
+        Ok(self.renderer.render(samples)?)
     }
 
     fn look(&mut self) -> Result<Look, Error> {

@@ -1,6 +1,6 @@
 //! Wall and CPU time together.
 
-use std::ops::AddAssign;
+use std::ops::{AddAssign, Sub};
 use std::time::{Duration, Instant};
 
 use cpu_time::ProcessTime;
@@ -18,6 +18,14 @@ impl AddAssign for Spent {
     fn add_assign(&mut self, other: Self) {
         self.wall += other.wall;
         self.cpu += other.cpu;
+    }
+}
+
+impl Sub for Spent {
+    type Output = Self;
+
+    fn sub(self, part: Self) -> Self {
+        Self { wall: self.wall.saturating_sub(part.wall), cpu: self.cpu.saturating_sub(part.cpu) }
     }
 }
 

@@ -95,6 +95,80 @@ fn a_bright_lamp_is_metered_and_the_backdrop_and_the_exr_are_not() {
     }
 }
 
+/// The lamp's triangle, and left of it a ball that the lamp reaches only from behind.
+const BACKLIT_SCENE: &str = "camera = { look_from = [0, 1, -12], look_at = [0, 1, 0], fov = 12 }
+    model = [{ file = 'lamp.gltf' }, { shape = 'sphere', translation = [0.4, 1, -9], scale = 0.1 }]";
+
+#[test]
+fn the_studio_fills_the_shadows_of_a_metered_picture_and_never_an_exr() {
+    let folder = Folder::new();
+    fs::write(folder.path("set.toml"), BACKLIT_SCENE).unwrap();
+    let common = "render set.toml --size 48x32 --spp 4";
+    let log = folder.succeed(&format!("{common} -o filled.png"));
+    assert!(log.contains("Metered an exposure of -") && log.contains("at 4 spp"), "{log}");
+    folder.succeed(&format!("{common} -o plain.png -o both.exr"));
+    folder.succeed(&format!("{common} -o alone.exr"));
+    assert!(folder.read("both.exr") == folder.read("alone.exr"));
+
+    let (lit, shadow, backdrop) = ((24, 20), (3, 16), (47, 0));
+    let red = |name, at| image::open(folder.path(name)).unwrap().into_rgb8()[at].0[0];
+    let [filled, plain] =
+        ["filled.png", "plain.png"].map(|name| [lit, shadow, backdrop].map(|at| red(name, at)));
+    assert!(plain[1] < 20 && filled[1] > 60, "{plain:?} became {filled:?}");
+    assert!((filled[1] + 50..255).contains(&filled[0]), "{filled:?}");
+    assert!(filled[2].abs_diff(plain[2]) <= 1, "{plain:?} became {filled:?}");
+}
+
+#[test]
+fn radiance_is_that_under_the_unchanged_studio() {
+    let folder = Folder::new();
+    let device = alhazen::Device::open(&Default::default()).unwrap();
+    let [filled, plain] = [true, false].map(|display_only| {
+        let size = Some(alhazen::Size([16, 16].into()));
+        let settings = alhazen::Settings { size, spp: Some(1), ..Default::default() };
+        let scene = alhazen::Scene::load(folder.path("lamp.gltf"), settings).unwrap();
+        let mut picture = alhazen::Picture::new(&device, scene).unwrap();
+        picture.meter_ahead(display_only).unwrap();
+        picture.sample(|_| {}).unwrap();
+        (picture.renderer().film().radiance().unwrap(), picture.radiance().unwrap())
+    });
+    assert!(filled.0 != plain.0 && filled.1 == plain.1);
+}
+
+#[test]
+fn a_sequence_is_exposed_for_its_brightest_frame() {
+    let folder = Folder::new();
+    let mut scene: Value = serde_json::from_str(LAMP_SCENE).unwrap();
+    let pointer = "/extensions/KHR_lights_punctual/lights/0/intensity";
+    scene["animations"][0]["channels"][0]["target"] = serde_json::json!(
+        {"path": "pointer", "extensions": {"KHR_animation_pointer": {"pointer": pointer}}});
+    scene["accessors"][2]["type"] = "SCALAR".into();
+    fs::write(folder.path("fade.gltf"), scene.to_string()).unwrap();
+    let mut data = LAMP_DATA;
+    data[12] = 50000.0;
+    fs::write(folder.path("data.bin"), data.map(f32::to_le_bytes).as_flattened()).unwrap();
+
+    for (flags, at_first) in [("", 60..160), (" -o f#.exr", 0..20)] {
+        let common = "render fade.gltf --size 48x32 --spp 4 --frames 0..1 --fps 1 -o f#.png";
+        folder.succeed(&format!("{common}{flags}"));
+        let model = |name| image::open(folder.path(name)).unwrap().into_rgb8()[(24, 20)].0;
+        let ([first, ..], [red, green, _]) = (model("f0.png"), model("f1.png"));
+        assert!(at_first.contains(&first) && red > 200 && green < 170, "{first}; {red}, {green}");
+    }
+}
+
+#[test]
+fn a_black_picture_gets_one_warning() {
+    let folder = Folder::new();
+    let room = "camera = { look_from = [0, 0, 0], look_at = [0, 0, -1] }
+        model = [{ shape = 'box', scale = 4, material = { double_sided = true } }]";
+    fs::write(folder.path("room.toml"), room).unwrap();
+    let common = "render room.toml --size 16x16 --spp 2 -o a.png -o a.jpg";
+    let warnings = |line: &str| folder.succeed(line).matches("next to no light").count();
+    assert_eq!(warnings(common), 1);
+    assert_eq!(warnings(&format!("{common} --look-from=0,0,20")), 0);
+}
+
 #[test]
 fn a_frame_is_the_picture_of_its_time() {
     let folder = Folder::new();
@@ -185,6 +259,11 @@ fn faults_have_a_status_and_a_message_and_write_nothing() {
         ("absent.glb", 1, "absent.glb is neither a file nor"),
         ("lamp.gltf --animation Run", 1, "0 = \"Slide\""),
         ("lamp.gltf -o absent/a.png", 1, "cannot write absent/a.png"),
+        ("lamp.gltf --frames 7..8 -o absent/####_take#2.png", 1, "absent/0007_take#2.png"),
+        ("lamp.gltf --frames 7..8 -o ###/é#_##_##.png", 1, "###/é#_##_07.png"),
+        ("lamp.gltf --report new/", 1, "new/: it names a folder"),
+        ("lamp.gltf --report new/.", 1, "it names a folder"),
+        ("lamp.gltf --frames 0..1 -o a#.png/", 1, "a0.png/: it names a folder"),
         ("lamp.gltf --report data.bin", 1, "the scene reads"),
         ("lamp.gltf --env sky.exr -o ./sky.exr", 1, "the scene reads"),
         ("lamp.gltf -o a.png --report ./a.png", 1, "written twice"),

@@ -55,12 +55,17 @@ impl Outputs {
         !self.patterns.iter().all(|file| is_exr(file))
     }
 
+    /// Whether any of them is an EXR.
+    pub fn hold_radiance(&self) -> bool {
+        self.patterns.iter().any(|file| is_exr(file))
+    }
+
     /// Spares the render the work that none of these files would show.
     pub fn leave_out_unseen(&self, settings: &mut Settings) {
         if !self.are_displayed() {
             settings.denoise.get_or_insert(false);
         }
-        if !self.patterns.iter().any(|file| is_exr(file)) && settings.aov.take().is_some() {
+        if !self.hold_radiance() && settings.aov.take().is_some() {
             tracing::warn!("only an EXR holds the passes of --aov; add -o NAME.exr to get them");
         }
     }
@@ -70,11 +75,12 @@ fn is_exr(file: &Path) -> bool {
     matches!(ImageFormat::of(file), Ok(ImageFormat::Exr))
 }
 
-/// Replaces the last run of `#` in a file's name with a number of at least that many digits.
+/// Replaces the longest run of `#` in a file's name, or the last of several as long, with a number
+/// of at least that many digits.
 fn numbered(pattern: &Path, frame: u32) -> Option<PathBuf> {
-    let name = pattern.file_name()?.to_string_lossy();
-    let (before, after) = name.rsplit_once('#')?;
-    let stem = before.trim_end_matches('#');
-    let digits = before.len() - stem.len() + 1;
-    Some(pattern.with_file_name(format!("{stem}{frame:0digits$}{after}")))
+    let (path, name) = (pattern.to_string_lossy(), pattern.file_name()?.to_string_lossy());
+    let run = name.split(|letter| letter != '#').max_by_key(|run| run.len())?;
+    let (start, digits) = (path.rfind(&*name)? + name.rfind(run)?, run.len());
+    let (before, after) = (&path[..start], &path[start + digits..]);
+    (digits > 0).then(|| format!("{before}{frame:0digits$}{after}").into())
 }

@@ -46,6 +46,10 @@ impl Render {
         let mut times = Times { load: stopwatch.elapsed(), ..Times::default() };
         // What has run so far is loading, and no part of the profile.
         device.take_timings();
+        if outputs.are_displayed() {
+            times.render = picture.meter_ahead(!outputs.hold_radiance())?;
+            times.load = stopwatch.elapsed() - times.render;
+        }
 
         let mut pictures = Vec::new();
         for frame in outputs.frames() {
