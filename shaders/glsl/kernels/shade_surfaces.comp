@@ -30,12 +30,11 @@ float eta_at(inout Path path, Encounter at, Surface m) {
     bool leaves = at.is_solid && at.from_behind;
     Interior around = surroundings(path.solids, at.crossing, leaves);
 #if HAS_DISPERSION
-    float dispersion = material_interior(at.hit.point.material).dispersion;
-    if (at.is_solid && dispersion + around.dispersion > 0.0) {
+    if (at.is_solid && m.dispersion + around.dispersion > 0.0) {
         Wavelength wavelength = sample_wavelength(sample_1d(path_sampler(path.slot, 0u), DECIDE_WAVELENGTH));
         if (!has_state(path, PATH_MONOCHROME)) path.throughput *= wavelength.weight;
         path.state |= PATH_MONOCHROME;
-        m.ior = ior_at_wavelength(m.ior, dispersion, wavelength.nm);
+        m.ior = ior_at_wavelength(m.ior, m.dispersion, wavelength.nm);
         around.ior = ior_at_wavelength(around.ior, around.dispersion, wavelength.nm);
     }
 #endif
@@ -89,6 +88,10 @@ bool bounce(inout Path path, Encounter at, Surface m, Bsdf bsdf, Receiver receiv
 // Returns whether the path goes on.
 bool shade(inout Path path, Encounter at) {
     Surface m = shaded_surface(at.hit.point, at.from_behind);
+    if (is_shaded_thin(m)) {
+        at.is_solid = false;
+        at.crossing.beyond = path.solids;
+    }
     note_surface(path, at, m, true);
     if (add_unlit(path, at, m)) return false;
     add_emission(path, at, m);

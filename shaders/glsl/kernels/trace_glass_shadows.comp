@@ -18,11 +18,15 @@ vec3 pass_surface(inout ShadowRay shadow, HitPoint hit) {
     bool from_behind = dot(shadow.direction_world, hit.point.geometry_normal) > 0.0;
     bool is_solid = HAS_SOLIDS != 0 && (hit.flags & MATERIAL_SOLID) != 0u;
     Crossing crossing = cross_surface(shadow.solids, hit.point.part, is_solid, from_behind);
-    float around = surroundings(shadow.solids, crossing, is_solid && from_behind).ior;
-    shadow.solids = crossing.beyond;
-    if (!crossing.is_interface) return vec3(1.0);
+    if (!crossing.is_interface) {
+        shadow.solids = crossing.beyond;
+        return vec3(1.0);
+    }
 
     Surface m = shaded_surface(hit.point, from_behind);
+    is_solid = is_solid && !is_shaded_thin(m);
+    float around = surroundings(shadow.solids, crossing, is_solid && from_behind).ior;
+    if (is_solid) shadow.solids = crossing.beyond;
     bool passes = is_punctual(shadow) ? passes_punctual_light(m, is_solid) : passes_all_light(m, is_solid);
     float eta = relative_ior(m.ior, around, is_solid && from_behind);
     float cos_theta = abs(dot(shadow.direction_world, m.normal));

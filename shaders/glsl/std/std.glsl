@@ -3,6 +3,9 @@
 #ifndef STD_GLSL
 #define STD_GLSL
 
+// For the global variables that a shader gives no value.
+#extension GL_EXT_null_initializer : require
+
 #include "lib/math.glsl"
 #include "std/state.glsl"
 #include "std/spaces.glsl"

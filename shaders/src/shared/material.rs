@@ -54,8 +54,13 @@ pub struct MaterialRecord {
 
     /// The cosine and sine of the anisotropy's rotation.
     pub anisotropy_axis: Vec2,
+    pub thickness: f32,
     /// Fills the row.
-    pub padding: Vec2,
+    pub padding: f32,
+
+    /// For shaders to read; rays use `absorption`.
+    pub attenuation_color: Vec3,
+    pub attenuation_distance: f32,
 }
 
 shader_constants! {

@@ -5,7 +5,7 @@
 //! they are declared, since the engine's macros would reach even into a function.
 //!
 //! `param`s become plain globals, which the caller sets. It then calls the generated `begin`, which
-//! gives the shader's own global variables their initial values afresh.
+//! gives the shader's own global variables their initial values afresh, or else zero.
 
 use std::collections::{BTreeSet, HashSet};
 
@@ -27,6 +27,7 @@ pub(super) struct Isolated<'a> {
     pub(super) code: String,
     pub(super) stages: Vec<Stage>,
     pub(super) params: Vec<Declaration<'a>>,
+    pub(super) warnings: Vec<String>,
 }
 
 /// A `param`. Unless it is an image, the code has a constant `{PREFIX}default_{name}`.
@@ -47,8 +48,15 @@ struct Rewriter<'a> {
     initializers: Vec<Token<'a>>,
     params: Vec<Declaration<'a>>,
     stages: BTreeSet<Stage>,
-    /// Functions with a stage's name and another signature.
-    near_misses: Vec<(Stage, Token<'a>)>,
+    near_misses: Vec<NearMiss<'a>>,
+}
+
+/// A function with a stage's name and another signature.
+struct NearMiss<'a> {
+    stage: Stage,
+    name: Token<'a>,
+    /// It takes one of the stage's structs, so it is hardly a helper that shares the name.
+    is_meant_as_stage: bool,
 }
 
 pub(super) fn isolate(tokens: Vec<Token>) -> Result<Isolated, Problem> {
@@ -58,12 +66,20 @@ pub(super) fn isolate(tokens: Vec<Token>) -> Result<Isolated, Problem> {
         rewriter.statement(&statement)?;
     }
     let Rewriter { code, initializers, params, stages, near_misses, .. } = rewriter;
-    if let Some((stage, name)) = near_misses.iter().find(|(stage, _)| !stages.contains(stage)) {
-        return Err(name.problem(format!("the {stage} stage must be `{}`", stage.signature())));
+    let mut warnings = Vec::new();
+    for NearMiss { stage, name, is_meant_as_stage } in near_misses {
+        if stages.contains(&stage) {
+            continue;
+        }
+        let rule = format!("the {stage} stage must be `{}`", stage.signature());
+        if is_meant_as_stage || stages.is_empty() {
+            return Err(name.problem(rule));
+        }
+        warnings.push(name.problem(format!("this is an ordinary function; {rule}")).warning());
     }
     let code =
         format!("{}void {PREFIX}begin() {{{}}}\n", token::join(&code), token::join(&initializers));
-    Ok(Isolated { code, stages: stages.into_iter().collect(), params })
+    Ok(Isolated { code, stages: stages.into_iter().collect(), params, warnings })
 }
 
 /// The compiler would blame whatever follows the shader for a bracket that is left open.
@@ -96,8 +112,7 @@ impl<'a> Rewriter<'a> {
         if first.is("param") {
             self.param(tokens)
         } else if let Some(name) = statement::function_name(tokens) {
-            self.function(tokens, name);
-            Ok(())
+            self.function(tokens, name)
         } else if last.is(";") {
             self.declaration(tokens)
         } else {
@@ -131,6 +146,8 @@ impl<'a> Rewriter<'a> {
             return Err(name.problem(format!("there is already a param {}", name.text)));
         }
 
+        check_distinct(name, &self.callables)?;
+
         let (glsl, name) = (type_.glsl(), name.text.clone());
         if type_ != ParamType::Image {
             self.code.push(keyword.replaced(format!("const {glsl} {PREFIX}default_{name} ")));
@@ -150,7 +167,8 @@ impl<'a> Rewriter<'a> {
         Ok(())
     }
 
-    fn function(&mut self, tokens: &[Token<'a>], name: usize) {
+    fn function(&mut self, tokens: &[Token<'a>], name: usize) -> Result<(), Problem<'a>> {
+        check_distinct(&tokens[name], &self.variables)?;
         let stage = Stage::ALL.into_iter().find(|stage| tokens[name].is(stage.name()));
         self.callables.insert(tokens[name].text.clone());
         let renamed = self.renamed(tokens);
@@ -158,10 +176,13 @@ impl<'a> Rewriter<'a> {
             if has_signature(&renamed, name, stage) {
                 self.stages.insert(stage);
             } else {
-                self.near_misses.push((stage, tokens[name].clone()));
+                let is_meant_as_stage = takes_struct_of(&renamed, name, stage);
+                let name = tokens[name].clone();
+                self.near_misses.push(NearMiss { stage, name, is_meant_as_stage });
             }
         }
         self.code.extend(renamed);
+        Ok(())
     }
 
     /// A struct, constants or variables.
@@ -175,6 +196,9 @@ impl<'a> Rewriter<'a> {
             );
         }
         let variables = statement::variables(tokens);
+        for variable in &variables {
+            check_distinct(&tokens[variable.name], &self.callables)?;
+        }
         self.callables.extend(statement::struct_name(tokens).map(|at| tokens[at].text.clone()));
         self.variables.extend(variables.iter().map(|variable| tokens[variable.name].text.clone()));
         let mut tokens = self.renamed(tokens);
@@ -193,10 +217,13 @@ impl<'a> Rewriter<'a> {
     ) -> Result<(), Problem<'a>> {
         let start = self.initializers.len();
         for Variable { name, initializer } in variables.iter().rev() {
-            let Some(range) = initializer.clone() else { continue };
+            let Some(range) = initializer.clone() else {
+                let assignment = zero_out(tokens, variables[0].name, *name);
+                self.initializers.splice(start..start, assignment);
+                continue;
+            };
             let (name, declared) = (tokens[*name].clone(), &tokens[..range.start]);
-            let is_unsized = declared.windows(2).any(|pair| pair[0].is("[") && pair[1].is("]"));
-            if is_unsized || tokens[range.start + 1].is("{") {
+            if is_unsized(declared) || tokens[range.start + 1].is("{") {
                 // These cannot be split into a declaration and an assignment.
                 let mut value = tokens[range].iter();
                 if let Some(own) = value.find(|token| self.is_param(token)) {
@@ -252,6 +279,41 @@ impl<'a> Rewriter<'a> {
             _ => None,
         }
     }
+}
+
+/// `others` are the names of the other kind.
+fn check_distinct<'a>(name: &Token<'a>, others: &HashSet<String>) -> Result<(), Problem<'a>> {
+    if !others.contains(&name.text) {
+        return Ok(());
+    }
+    Err(name.problem(format!(
+        "{} names both a function or struct and a param or variable; rename the latter",
+        name.text
+    )))
+}
+
+fn is_unsized(tokens: &[Token]) -> bool {
+    tokens.windows(2).any(|pair| pair[0].is("[") && pair[1].is("]"))
+}
+
+/// Declares a twin of the variable at `name`, and returns the assignment that copies it. Only the
+/// initializer of `GL_EXT_null_initializer` makes a zero of any type.
+fn zero_out<'a>(tokens: &mut Vec<Token<'a>>, type_end: usize, name: usize) -> Vec<Token<'a>> {
+    let end = statement::declarator_end(tokens, name);
+    let (variable, sizes) = (tokens[name].clone(), tokens[name + 1..end].to_vec());
+    if is_unsized(&tokens[..type_end]) || is_unsized(&sizes) {
+        return Vec::new();
+    }
+    let zero = variable.text.replace(PREFIX, &format!("{PREFIX}zero"));
+    let twin = [variable.replaced(format!(", {zero}"))].into_iter().chain(sizes);
+    tokens.splice(end..end, twin.chain([variable.replaced("= {}")]));
+    vec![variable.replaced(format!("{} = {zero};", variable.text))]
+}
+
+fn takes_struct_of(tokens: &[Token], name: usize, stage: Stage) -> bool {
+    let found = statement::parameters(tokens, name).concat();
+    let mut words = stage.parameters().iter().flat_map(|(type_, _)| type_.split(' '));
+    words.any(|word| word.starts_with(char::is_uppercase) && found.contains(&word))
 }
 
 fn has_signature(tokens: &[Token], name: usize, stage: Stage) -> bool {

@@ -51,9 +51,9 @@ mod table;
 mod tests;
 mod token;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 
 pub use param::{Param, ParamError, ParamType, Value};
 pub use stage::Stage;
@@ -62,6 +62,9 @@ pub use table::{NO_SHADER, ShaderTable};
 use crate::ShaderError;
 use crate::source::Library;
 
+/// The fields of `Surface` that describe a solid's inside, where `surface` does not run.
+const READ_ONLY_FIELDS: [&str; 2] = ["attenuation_color", "attenuation_distance"];
+
 /// A shader that has been found to compile. Clones are cheap.
 #[derive(Clone, Debug, PartialEq)]
 pub struct UserShader {
@@ -69,6 +72,7 @@ pub struct UserShader {
     stages: Vec<Stage>,
     params: Vec<Param>,
     includes: Vec<PathBuf>,
+    warnings: Vec<String>,
     fields: Arc<BTreeMap<Stage, fields::Fields>>,
     /// With [`token::PREFIX`] where the prefix of its names goes.
     code: Arc<str>,
@@ -91,9 +95,17 @@ impl UserShader {
             return Err(ShaderError::Compile(message));
         }
         let params = check::compile_alone(&shader, &files)?;
-        let (stages, code) = (shader.stages, shader.code.into());
+        let (stages, code, mut warnings) = (shader.stages, shader.code.into(), shader.warnings);
         let fields = Arc::new(fields::of_stages(tokens));
-        Ok(Self { name: name.into(), stages, params, includes: files.on_disk(), fields, code })
+        let ignored = READ_ONLY_FIELDS.iter().filter(|field| fields[&Stage::Surface].sets(field));
+        warnings.extend(ignored.map(|field| {
+            format!(
+                "{name}: {field} is read-only, so setting it does nothing; set it on the material"
+            )
+        }));
+        warnings.iter().for_each(|warning| warn_once(warning));
+        let includes = files.on_disk();
+        Ok(Self { name: name.into(), stages, params, includes, warnings, fields, code })
     }
 
     /// Checks one of the [`builtins`].
@@ -144,6 +156,19 @@ impl UserShader {
     /// The files that it included: when one changes, compile it again.
     pub fn includes(&self) -> &[PathBuf] {
         &self.includes
+    }
+
+    /// What in it may not do as its author meant. Compiling has logged these already.
+    pub fn warnings(&self) -> &[String] {
+        &self.warnings
+    }
+}
+
+/// Loading and rendering each compile a shader, but the user needs telling only once.
+fn warn_once(warning: &str) {
+    static GIVEN: Mutex<BTreeSet<String>> = Mutex::new(BTreeSet::new());
+    if GIVEN.lock().expect("no panic holds the lock").insert(warning.into()) {
+        tracing::warn!("{warning}");
     }
 }
 

@@ -82,6 +82,12 @@ pub(super) fn variables(tokens: &[Token]) -> Vec<Variable> {
     variables
 }
 
+/// Where the `,` or `;` is that ends the variable whose name is at `name`.
+pub(super) fn declarator_end(tokens: &[Token], name: usize) -> usize {
+    let end = outermost(&tokens[name..]).find(|(_, token)| token.is(",") || token.is(";"));
+    end.map_or(tokens.len(), |(at, _)| name + at)
+}
+
 /// For each token, whether it names a member in the body of a struct.
 pub(super) fn members(tokens: &[Token]) -> Vec<bool> {
     let (mut open_brackets, mut after_struct) = (Vec::new(), false);

@@ -79,6 +79,9 @@ fn a_mistake_is_shown_on_the_users_own_line() {
         ("param float a = 1.0 / 0.0;", "must be a finite constant"),
         ("param float a; param float b = a;", "must be constant"),
         ("param float a; param int a;", "there is already a param a"),
+        ("param float opacity; float opacity(State s) { return opacity; }", "opacity names both"),
+        ("float f() { return 1.0; } param float f;", "f names both"),
+        ("float f() { return 1.0; } float f;", "f names both"),
         ("param image a = 1;", "an image has no default"),
         ("param float a; float list[] = float[](a);", "cannot use a param"),
         ("uniform float a;", "declare a `param`"),
@@ -95,6 +98,22 @@ fn a_mistake_is_shown_on_the_users_own_line() {
 }
 
 #[test]
+fn what_does_not_act_as_it_seems_to_gets_a_warning() {
+    let cases = [
+        ("float light(vec3 n) { return n.y; }", "m.roughness = light(s.normal);", ":1: this is an"),
+        ("float volume(vec3 p) { return p.y; }", "", "the volume stage must be"),
+        ("", "m.attenuation_color.r = m.attenuation_distance;", "attenuation_color is read-only"),
+    ];
+    for (helper, body, expected) in cases {
+        let text = format!("{helper}\nvoid surface(State s, inout Surface m) {{ {body} }}");
+        let shader = compile(&text).unwrap();
+        assert_eq!(shader.stages(), [Stage::Surface]);
+        let warnings = shader.warnings();
+        assert!(matches!(warnings, [one] if one.contains(expected)), "{warnings:?}");
+    }
+}
+
+#[test]
 fn lines_are_counted_through_macros_and_comments() {
     let text = "#define TWICE(x) \\\n (2.0 * (x))\n/* Two\nlines */\n#if 0\nunused\n#endif\n\
                 float opacity(State s) {\n    float x = TWICE(\n1.0);\n    return y;\n}";
@@ -105,6 +124,7 @@ fn lines_are_counted_through_macros_and_comments() {
 #[test]
 fn a_mistake_of_the_whole_shader_names_its_file() {
     let cases = [
+        ("float opacity(vec3 p) { return p.y; }", "stage must be `float opacity(State s)`"),
         ("", "none of the stages:\n    void displace(inout Vertex v)"),
         ("float opacity(State s) { return pixel_at(ivec2(0)).alpha; }", "only an imager"),
         ("float opacity(State s) { return float(double(s.time) * 2.0lf); }", "no doubles"),

@@ -50,6 +50,13 @@ impl<'a> Token<'a> {
     }
 }
 
+impl Problem<'_> {
+    /// As the message of something that does not stop the shader.
+    pub(super) fn warning(&self) -> String {
+        format!("{}:{}: {}", self.at.file, self.at.line, self.message)
+    }
+}
+
 impl fmt::Display for Problem<'_> {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         write!(f, "{}:{}: error: {}", self.at.file, self.at.line, self.message.replace(PREFIX, ""))

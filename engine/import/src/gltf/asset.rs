@@ -3,7 +3,7 @@
 use std::collections::{BTreeSet, HashMap};
 use std::fmt::Display;
 use std::ops::Range;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, OnceLock};
 
 use super::fault::{Result, Within, find, label, malformed};
@@ -84,6 +84,13 @@ impl Asset {
                 "{length} bytes at offset {offset} are out of range: {buffer} has {size}; is it truncated?"
             ))
         })
+    }
+
+    /// The model's own file, then every other that it names, whether or not that was read.
+    pub fn named_files(&self) -> Vec<PathBuf> {
+        let buffers = self.json.buffers.iter().filter_map(|buffer| buffer.uri.as_deref());
+        let images = self.json.images.iter().filter_map(|image| image.uri.as_deref());
+        self.files.list(buffers.chain(images))
     }
 
     /// Notes a repair or an omission, once however often it is met.

@@ -2,7 +2,6 @@
 
 use std::collections::BTreeSet;
 use std::path::{Component, Path, PathBuf};
-use std::sync::Mutex;
 use std::{fs, io};
 
 use base64::Engine;
@@ -24,7 +23,6 @@ pub struct Files {
     model: PathBuf,
     folder: PathBuf,
     root: PathBuf,
-    read: Mutex<BTreeSet<PathBuf>>,
 }
 
 impl Files {
@@ -34,7 +32,7 @@ impl Files {
         let model = canonical(model)?;
         let folder = canonical(folder.unwrap_or(Path::new(".")))?;
         let root = canonical(asset_root.unwrap_or(&folder))?;
-        Ok(Self { model, folder, root, read: Mutex::default() })
+        Ok(Self { model, folder, root })
     }
 
     pub fn read_model(&self) -> Result<Vec<u8>> {
@@ -49,14 +47,18 @@ impl Files {
         if !path.starts_with(&self.root) {
             return Err(GltfFault::OutsideRoot { uri: uri.into(), root: self.root.clone() });
         }
-        self.read.lock().expect("no panic holds the lock").insert(path.clone());
         read_regular(&path)
     }
 
-    /// The model's own file, then the others.
-    pub fn read_so_far(&self) -> Vec<PathBuf> {
-        let others = self.read.lock().expect("no panic holds the lock");
-        [&self.model].into_iter().chain(others.iter()).cloned().collect()
+    /// The model's own file, then those that `uris` lead to. None is opened.
+    pub fn list<'a>(&self, uris: impl Iterator<Item = &'a str>) -> Vec<PathBuf> {
+        let locate = |uri| match self.resolve(uri) {
+            Err(GltfFault::WrongCase { found, .. }) => self.resolve(&found).ok(),
+            other => other.ok(),
+        };
+        let uris: BTreeSet<&str> = uris.filter(|uri| !is_data(uri)).collect();
+        let others: BTreeSet<PathBuf> = uris.into_iter().filter_map(locate).collect();
+        [self.model.clone()].into_iter().chain(others).collect()
     }
 
     /// Exporters escape names or do not, and some write Windows' separators.

@@ -25,6 +25,7 @@ mod particles;
 mod placement;
 mod primitive;
 mod schema;
+mod sheets;
 mod spawner;
 mod texture;
 mod topology;
@@ -82,12 +83,13 @@ fn import(spawner: &mut Spawner, asset: &Asset, options: &GltfOptions) -> Result
 
     let hierarchy = Hierarchy::new(asset, scene)?;
     let placements = placement::read_all(asset, &hierarchy)?;
-    let materials = material::read_used(asset, &placements)?;
+    let mut materials = material::read_used(asset, &placements)?;
     let (textures, geometry) = rayon::join(
         || texture::decode_used(asset, &materials),
         || geometry::decode_used(asset, &hierarchy, &placements, &materials),
     );
     let (textures, geometry) = (textures?, geometry?);
+    sheets::thin_out(asset, &hierarchy, &placements, &geometry, &mut materials);
 
     let mut wardrobe = Wardrobe::spawn(spawner, asset, materials, textures);
     let mut nodes = nodes::spawn(spawner, asset, &hierarchy)?;
@@ -104,7 +106,7 @@ fn import(spawner: &mut Spawner, asset: &Asset, options: &GltfOptions) -> Result
         variants,
         scenes,
         extensions: extensions::used(&asset.json),
-        files: asset.files.read_so_far(),
+        files: asset.named_files(),
         warnings: asset.warnings(),
     })
 }

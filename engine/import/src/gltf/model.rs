@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use alhazen_scene::{Animation, Channel, MeshInstance, ParentFromObject, RestMesh, Skin};
+use alhazen_scene::{Animation, MeshInstance, ParentFromObject, RestMesh, Skin};
 use bevy_ecs::entity::{EntityCloner, EntityHashMap};
 use bevy_ecs::prelude::*;
 
@@ -24,7 +24,7 @@ pub struct Model {
     pub scenes: Vec<String>,
     /// The extensions that the file declares.
     pub extensions: Vec<String>,
-    /// The canonical path of every file that was read, the model's own first.
+    /// The canonical path of each file that the model names, read or not, the model's own first.
     pub files: Vec<PathBuf>,
     /// What was repaired or skipped. Loading has logged these already.
     pub warnings: Vec<String>,
@@ -71,12 +71,9 @@ impl Model {
             }
         }
         for &animation in &self.animations {
-            let Some(mut animation) = world.get_mut::<Animation>(animation) else { continue };
-            let copied = animation.channels.iter().filter_map(|channel| {
-                Some(Channel { target: *copies.get(&channel.target)?, ..channel.clone() })
-            });
-            let copied: Vec<Channel> = copied.collect();
-            animation.channels.extend(copied);
+            if let Some(mut animation) = world.get_mut::<Animation>(animation) {
+                animation.drive_copies(copies);
+            }
         }
     }
 }

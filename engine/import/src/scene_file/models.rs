@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use alhazen_scene::shapes::Shape;
-use alhazen_scene::{Material, Mesh, MeshInstance, Name, NameOrIndex};
+use alhazen_scene::{Animation, Material, Mesh, MeshInstance, Name, NameOrIndex};
 use bevy_ecs::entity::EntityHashMap;
 use bevy_ecs::prelude::*;
 use glam::Vec3;
@@ -123,7 +123,7 @@ impl ModelEntry {
     }
 }
 
-/// Gives the meshes below `root` copies of their materials, and returns the copies.
+/// Gives the meshes below `root` copies of their materials, animated alike, and returns the copies.
 fn unshare_materials(world: &mut World, root: Entity) -> Vec<Entity> {
     let mut copies = EntityHashMap::default();
     let mut pending = vec![root];
@@ -135,6 +135,9 @@ fn unshare_materials(world: &mut World, root: Entity) -> Vec<Entity> {
         });
         let unshared = MeshInstance { materials: materials.collect(), ..instance };
         world.entity_mut(node).insert(unshared);
+    }
+    for mut animation in world.query::<&mut Animation>().iter_mut(world) {
+        animation.drive_copies(&copies);
     }
     copies.values().copied().collect()
 }

@@ -115,3 +115,17 @@ fn a_copy_has_its_own_joints_and_plays_along() {
     corners.sort();
     assert_eq!(corners, [[0, 0, 2], [10, 0, 2], [20, 0, 2]]);
 }
+
+#[test]
+fn a_scene_files_own_material_is_animated_too() {
+    let mut fixture = Fixture::triangle();
+    fixture.animate("/materials/0/pbrMetallicRoughness/metallicFactor", "SCALAR", &[0.0, 1.0]);
+    fixture.write("model.glb", fixture.glb());
+    let text = "[[model]]\nfile = 'model.glb'\nmaterial = { roughness = 0.25 }";
+    let mut world = alhazen_scene::new_world();
+    let file = alhazen_import::load_scene_file(&mut world, &fixture.path("a.toml"), text, None);
+    let mut loaded = crate::fixture::Loaded { world, model: file.unwrap().models.remove(0) };
+    loaded.seek(0.5);
+    let (_, material) = loaded.first();
+    assert_eq!((material.metallic, material.roughness), (0.5, 0.25));
+}

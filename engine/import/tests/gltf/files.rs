@@ -100,6 +100,18 @@ fn names_are_found_as_exporters_spell_them() {
 }
 
 #[test]
+fn files_that_are_named_but_not_read_are_listed() {
+    let mut fixture = Fixture::triangle();
+    let uris = ["thick%20map.png", "CASE.png", "absent.png", "data:,"];
+    fixture.json["images"] = uris.map(|uri| json!({ "uri": uri })).into_iter().collect();
+    fixture.push("buffers", json!({ "uri": "spare.bin", "byteLength": 1 }));
+    let unread = ["thick map.png", "case.png", "spare.bin"].map(|name| fixture.write(name, "?"));
+    let model = fixture.load().model;
+    assert!(unread.iter().all(|file| model.files.contains(&file.canonicalize().unwrap())));
+    assert_eq!((model.files.len(), model.warnings.len()), (5, 0));
+}
+
+#[test]
 fn containers_are_told_by_content() {
     let mut fixture = Fixture::triangle();
     let mut with_unknown_chunk = [&fixture.glb()[..], b"\x04\0\0\0XTRAdata"].concat();

@@ -7,7 +7,7 @@ use alhazen_scene::{
 use glam::{Vec2, Vec3, Vec4};
 use serde_json::json;
 
-use crate::fixture::{Fixture, red_png};
+use crate::fixture::{Fixture, U8, red_png};
 
 fn textured() -> Fixture {
     let fixture = Fixture::textured("a.png");
@@ -18,6 +18,8 @@ fn textured() -> Fixture {
 #[test]
 fn every_factor_and_texture_reaches_its_place() {
     let mut fixture = textured();
+    // Two faces close the mesh, as a solid needs.
+    fixture.primitive()["indices"] = fixture.accessor(U8, "SCALAR", &[0_u8, 1, 2, 0, 2, 1]).into();
     let t = json!({ "index": 0 });
     fixture.json["materials"][0] = json!({
         "pbrMetallicRoughness": { "baseColorFactor": [0.1, 0.1, 0.1, 0.1], "metallicFactor": 0.11,
@@ -191,4 +193,42 @@ fn a_light_is_read_and_cleaned() {
         loaded.all::<Light>(),
         [Light { kind, color: Vec3::X, intensity: 50_000.0, range: None }]
     );
+}
+
+/// The triangle in solid glass, placed by each of `nodes`.
+fn glass_sheets(nodes: &[serde_json::Value]) -> Fixture {
+    let mut fixture = Fixture::triangle();
+    fixture.json["materials"][0]["extensions"] = json!({
+        "KHR_materials_transmission": { "transmissionFactor": 1 },
+        "KHR_materials_volume": { "thicknessFactor": 0.1, "attenuationDistance": 0.1,
+            "attenuationColor": [0.5, 1, 0] },
+    });
+    fixture.json["nodes"] = nodes.into();
+    fixture.json["scenes"][0]["nodes"] = (0..nodes.len()).collect();
+    fixture
+}
+
+#[test]
+fn open_sheets_of_solid_glass_become_tinted_thin_walls() {
+    let window =
+        |side: f64| json!({ "mesh": 0, "translation": [0, 0, side], "scale": [2, 2, side] });
+    for nodes in [vec![window(2.0)], vec![window(2.0), window(-2.0)]] {
+        let mut loaded = glass_sheets(&nodes).load();
+        loaded.assert_one_warning(&["Cloth", "thin wall"]);
+        let (_, material) = loaded.first();
+        assert!(!material.is_solid());
+        assert!(material.base_color.abs_diff_eq(Vec4::new(0.25, 1.0, 0.0, 1.0), 1e-6));
+    }
+}
+
+#[test]
+fn sheets_that_close_around_a_body_stay_solid() {
+    let octahedron = (0..8).map(|octant| {
+        let scale = [1, 2, 4].map(|axis| if octant & axis == 0 { 1 } else { -1 });
+        json!({ "mesh": 0, "translation": [5, 6, 7], "scale": scale })
+    });
+    let mut fixture = glass_sheets(&Vec::from_iter(octahedron));
+    fixture.attribute("POSITION", "VEC3", &[1., 0., 0., 0., 2., 0., 0., 0., 3.]);
+    let mut loaded = fixture.load();
+    assert!(loaded.first().1.is_solid() && loaded.model.warnings.is_empty());
 }

@@ -115,7 +115,7 @@ impl FeatureSet {
             (Feature::RoughThinWalls, refracts && rough && !has(shared::MATERIAL_SOLID)),
             (Feature::Solids, has(shared::MATERIAL_SOLID)),
             (Feature::RoughSolids, refracts && rough && has(shared::MATERIAL_SOLID)),
-            (Feature::Dispersion, record.dispersion > 0.0),
+            (Feature::Dispersion, record.dispersion > 0.0 && has(shared::MATERIAL_SOLID)),
             (Feature::Unlit, has(shared::MATERIAL_UNLIT)),
             (Feature::Emission, has(shared::MATERIAL_EMITS)),
             (Feature::Alpha, has(shared::MATERIAL_ALPHA)),

@@ -12,7 +12,9 @@ mod textures;
 use alhazen_gpu::{Bindings, Buffer, Device, GpuError};
 use alhazen_scene::{Image, Material, Name};
 use alhazen_shaders::Defines;
-use alhazen_shaders::shared::{ImageRecord, MaterialRecord, SLOT_COUNT, TextureRecord};
+use alhazen_shaders::shared::{
+    ImageRecord, MATERIAL_SOLID, MaterialRecord, SLOT_COUNT, TextureRecord,
+};
 use bevy_ecs::prelude::*;
 use rustc_hash::FxHashMap;
 
@@ -109,9 +111,8 @@ impl Materials {
     fn record(&mut self, entity: Entity, material: &Material, reach: &Reach, name: Option<&Name>) {
         let index = self.indices.take(entity);
         let widest = record::material_record(&reach.widen(material));
-        let MaterialRecord { flags, absorption, dispersion, .. } = widest;
-        let mut record =
-            MaterialRecord { flags, absorption, dispersion, ..record::material_record(material) };
+        let MaterialRecord { flags, absorption, .. } = widest;
+        let mut record = MaterialRecord { flags, absorption, ..record::material_record(material) };
         for (&slot, texture) in &material.textures {
             let Some(image) = self.image(texture.image) else {
                 let material = label(entity, name);
@@ -128,6 +129,10 @@ impl Materials {
         }
         self.features.include_material(&record);
         self.features.include_material(&widest);
+        if reach.sets("thickness") {
+            let flags = flags & !MATERIAL_SOLID;
+            self.features.include_material(&MaterialRecord { flags, ..widest });
+        }
         if reach.has_opacity {
             self.features.insert(Feature::Alpha);
         }

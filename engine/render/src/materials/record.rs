@@ -53,7 +53,6 @@ pub(super) fn material_record(material: &Material) -> MaterialRecord {
 fn metallic_roughness_record(material: &Material) -> MaterialRecord {
     let ior = if material.ior == 0.0 { INFINITE_IOR } else { material.ior };
     let ior = within(ior, 1.0, INFINITE_IOR);
-    let disperses = material.is_solid() && ior < INFINITE_IOR;
     MaterialRecord {
         base_color: material.base_color.map(fraction),
         flags: flags(material),
@@ -72,7 +71,7 @@ fn metallic_roughness_record(material: &Material) -> MaterialRecord {
         occlusion_strength: fraction(material.occlusion_strength),
         transmission: fraction(material.transmission),
         absorption: absorption(material),
-        dispersion: if disperses { positive(material.dispersion) } else { 0.0 },
+        dispersion: if ior < INFINITE_IOR { positive(material.dispersion) } else { 0.0 },
         diffuse_transmission_color: material.diffuse_transmission_color.map(fraction),
         diffuse_transmission: fraction(material.diffuse_transmission),
         sheen_color: material.sheen_color.map(fraction),
@@ -86,7 +85,10 @@ fn metallic_roughness_record(material: &Material) -> MaterialRecord {
         clearcoat_normal_scale: signed(material.clearcoat_normal_scale),
         anisotropy: fraction(material.anisotropy),
         anisotropy_axis: Vec2::from_angle(signed(material.anisotropy_rotation)),
-        padding: Vec2::ZERO,
+        thickness: positive(material.thickness),
+        padding: 0.0,
+        attenuation_color: material.attenuation_color.map(fraction),
+        attenuation_distance: positive(material.attenuation_distance),
     }
 }
 

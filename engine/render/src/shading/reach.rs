@@ -12,8 +12,8 @@ use glam::Vec3;
 use super::Shaders;
 use crate::materials;
 
-/// The fields of `Surface`, each with what setting it may switch on.
-const FIELDS: [(&str, fn(&mut Material)); 22] = [
+/// The fields of `Surface` that can be set, each with what setting it may switch on.
+const FIELDS: [(&str, fn(&mut Material)); 24] = [
     ("base_color", |_| {}),
     ("metallic", |material| material.metallic = 1.0),
     ("roughness", |material| material.roughness = 1.0),
@@ -24,6 +24,8 @@ const FIELDS: [(&str, fn(&mut Material)); 22] = [
     ("specular", |material| material.specular = 1.0),
     ("specular_color", |_| {}),
     ("transmission", |material| material.transmission = 1.0),
+    ("thickness", |material| material.thickness = 1.0),
+    ("dispersion", |material| material.dispersion = 1.0),
     ("diffuse_transmission", |material| material.diffuse_transmission = 1.0),
     ("diffuse_transmission_color", |_| {}),
     ("clearcoat", |material| material.clearcoat = 1.0),
@@ -92,9 +94,13 @@ impl Reach {
 
     /// Whether only running the shader tells how much light the material gives.
     pub fn decides_emission(&self, material: &Material) -> bool {
-        let sets_it = self.fields().any(|(field, _)| *field == "emission");
         let dims_it = (self.has_opacity || self.has_light) && material.emission() != Vec3::ZERO;
-        (sets_it || dims_it) && material.workflow != Workflow::Unlit
+        (self.sets("emission") || dims_it) && material.workflow != Workflow::Unlit
+    }
+
+    /// Whether `surface` may set this field.
+    pub fn sets(&self, name: &str) -> bool {
+        self.fields().any(|(field, _)| *field == name)
     }
 
     fn fields(&self) -> impl Iterator<Item = &'static (&'static str, fn(&mut Material))> {

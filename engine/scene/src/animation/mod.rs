@@ -6,6 +6,7 @@ mod property;
 
 use std::collections::HashMap;
 
+use bevy_ecs::entity::EntityHashMap;
 use bevy_ecs::prelude::*;
 pub use curve::{Curve, Interpolation};
 pub use field::{CameraField, Field, LightField, MaterialField};
@@ -47,6 +48,15 @@ impl Animation {
     /// The time of the last key, in seconds.
     pub fn duration(&self) -> f64 {
         self.channels.iter().map(|channel| channel.curve.end()).fold(0.0, f64::max)
+    }
+
+    /// Has each channel drive its target's copy too. `copies` are keyed by their originals.
+    pub fn drive_copies(&mut self, copies: &EntityHashMap<Entity>) {
+        let copied = self.channels.iter().filter_map(|channel| {
+            Some(Channel { target: *copies.get(&channel.target)?, ..channel.clone() })
+        });
+        let copied: Vec<Channel> = copied.collect();
+        self.channels.extend(copied);
     }
 }
 

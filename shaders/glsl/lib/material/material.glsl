@@ -49,6 +49,10 @@ Surface untextured_surface(MaterialRecord record, SurfacePoint point) {
     m.specular = record.specular;
     m.specular_color = record.specular_color;
     m.transmission = HAS_SPECULAR_TRANSMISSION != 0 ? record.transmission : 0.0;
+    m.thickness = record.thickness;
+    m.attenuation_color = record.attenuation_color;
+    m.attenuation_distance = record.attenuation_distance;
+    m.dispersion = record.dispersion;
     m.diffuse_transmission = HAS_DIFFUSE_TRANSMISSION != 0 ? record.diffuse_transmission : 0.0;
     m.diffuse_transmission_color = record.diffuse_transmission_color;
     m.clearcoat = HAS_CLEARCOAT != 0 ? record.clearcoat : 0.0;

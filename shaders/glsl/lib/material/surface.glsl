@@ -17,6 +17,10 @@ struct Surface {
     float specular;
     vec3 specular_color;
     float transmission;
+    float thickness; // Above 0, a surface that transmits bounds a solid
+    vec3 attenuation_color; // This and the distance are read-only: they belong to the whole solid
+    float attenuation_distance;
+    float dispersion;
     float diffuse_transmission;
     vec3 diffuse_transmission_color;
     float clearcoat;

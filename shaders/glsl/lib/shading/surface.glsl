@@ -32,6 +32,8 @@ bool take_shaded(inout Surface m, Surface shaded) {
     TAKE(specular, 0.0, 1.0);
     TAKE(specular_color, 0.0, LARGEST_AMOUNT);
     TAKE(transmission, 0.0, 1.0);
+    TAKE(thickness, 0.0, LARGEST_AMOUNT);
+    TAKE(dispersion, 0.0, LARGEST_AMOUNT);
     TAKE(diffuse_transmission, 0.0, 1.0);
     TAKE(diffuse_transmission_color, 0.0, 1.0);
     TAKE(clearcoat, 0.0, 1.0);
@@ -74,6 +76,15 @@ Surface shaded_surface(SurfacePoint point, bool from_behind, Sight sight, out bo
     }
 #endif
     return m;
+}
+
+// A mesh whose shader may set a thickness is flagged as solid, but is a thin wall where that is 0.
+bool is_shaded_thin(Surface m) {
+#if HAS_SURFACE_SHADERS
+    return SETS_thickness != 0 && m.thickness == 0.0;
+#else
+    return false;
+#endif
 }
 
 // As the ray that this thread traces sees it.

@@ -88,6 +88,54 @@ fn a_shader_can_switch_on_what_no_material_has() {
 }
 
 #[test]
+fn a_shader_decides_thickness_and_dispersion() {
+    const GLASS: &str = "param float more;
+    void surface(State s, inout Surface m) {
+        m.thickness += more;
+        m.dispersion += m.attenuation_distance * m.attenuation_color.r;
+    }";
+    let picture = |thickness: f32, dispersion: f32, more: Option<f64>| {
+        let mut stage = Stage::default();
+        stage.look(DVec3::new(0.0, 2.0, 4.0), DVec3::ZERO, 40.0);
+        stage.light(Light::white(LightKind::Directional, PI), DVec3::ONE, DVec3::ZERO);
+        let floor = raised(-1.0) * DAffine3::from_scale(DVec3::splat(5.0));
+        stage.add(Shape::Plane.mesh(), Material::lambertian(Vec3::ONE), floor);
+        let glass = Material {
+            transmission: 1.0,
+            thickness,
+            dispersion,
+            attenuation_color: Vec3::new(0.5, 0.8, 1.0),
+            attenuation_distance: 2.0,
+            double_sided: true,
+            ..Material::plastic(Vec3::ONE, 0.0)
+        };
+        match more.map(|more| shader("glass.glsl", GLASS).with("more", more)) {
+            Some(it) => add_shaded(&mut stage, Shape::Sphere.mesh(), glass, raised(0.1), it),
+            None => stage.add(Shape::Sphere.mesh(), glass, raised(0.1)),
+        };
+        stage.render(16)
+    };
+    for (stored, wanted) in [(0.0, 1.0), (1.0, 0.0)] {
+        let shaded = picture(stored, 1.0, Some(f64::from(wanted - stored)));
+        let difference = picture(wanted, 2.0, None).difference(&shaded);
+        assert!(difference < 1e-3, "from {stored} to {wanted}: {difference}");
+    }
+}
+
+#[test]
+fn global_variables_start_at_zero() {
+    const SUMS: &str = "struct Pair { float a; vec2 b; };
+    float total, half_way = 0.5, list[2];
+    Pair pair;
+    void surface(State s, inout Surface m) {
+        total += half_way; list[1] += 0.25; pair.b += 0.125;
+        m.base_color = color(total, list[1], pair.b.y);
+    }";
+    let (mut renderer, _) = swatch(unlit(), shader("sums.glsl", SUMS));
+    assert_close(mean(&mut renderer, 2), Vec3::new(0.5, 0.25, 0.125), 1e-4, "the sums");
+}
+
+#[test]
 fn bad_values_spoil_nothing_and_are_reported() {
     const WILD: &str = "
         param float top = 1.0;
