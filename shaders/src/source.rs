@@ -107,3 +107,17 @@ impl KernelSource {
         own.or_else(|| shared::include(path)).or_else(|| Library::text(path))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Mesa 22 may fold a uniform block's values into the kernel, compiling it anew for every dispatch.
+    #[test]
+    fn no_kernel_has_a_uniform_block() {
+        for path in Library::iter() {
+            let text = Library::text(&path).unwrap();
+            assert!(!text.contains("layout(scalar) uniform"), "{path}: use a readonly buffer");
+        }
+    }
+}

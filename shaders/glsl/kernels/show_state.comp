@@ -6,7 +6,7 @@
 #include "lib/shading/state.glsl"
 #include "lib/shading/surface.glsl"
 
-layout(scalar) uniform StateViewBlock { StateView state_view; };
+layout(scalar) readonly buffer StateViewBlock { StateView state_view; };
 
 // As in a normal map.
 vec3 direction_color(vec3 direction) { return 0.5 + 0.5 * direction; }

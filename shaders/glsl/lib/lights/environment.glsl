@@ -6,7 +6,7 @@
 #include <shared/EnvironmentLight.glsl>
 #include "lib/lights/incident.glsl"
 
-layout(scalar) uniform EnvironmentBlock { EnvironmentLight environment; };
+layout(scalar) readonly buffer EnvironmentBlock { EnvironmentLight environment; };
 uniform usamplerBuffer environment_texels;
 uniform usamplerBuffer environment_pyramid;
 

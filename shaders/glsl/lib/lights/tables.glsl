@@ -9,7 +9,7 @@
 #include <shared/LightNode.glsl>
 #include <shared/PunctualLight.glsl>
 
-layout(scalar) uniform LightIndexBlock { LightIndex light_index; };
+layout(scalar) readonly buffer LightIndexBlock { LightIndex light_index; };
 uniform usamplerBuffer light_nodes;
 uniform usamplerBuffer punctual_lights;
 uniform usamplerBuffer emissive_triangles;

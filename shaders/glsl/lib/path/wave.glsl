@@ -11,7 +11,7 @@
 layout(local_size_x = GROUP_SIZE) in;
 
 layout(push_constant, scalar) uniform WaveBlock { Wave wave; };
-layout(scalar) uniform ViewBlock { View view; };
+layout(scalar) readonly buffer ViewBlock { View view; };
 layout(scalar) buffer Results { PathResult results[]; };
 
 // The decisions of one segment of a path.

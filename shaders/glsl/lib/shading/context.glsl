@@ -6,7 +6,7 @@
 #include "lib/math.glsl"
 #include "std/state.glsl"
 
-layout(scalar) uniform ShadingContextBlock { ShadingContext shading_context; };
+layout(scalar) readonly buffer ShadingContextBlock { ShadingContext shading_context; };
 layout(scalar) writeonly buffer ShaderFaults { uint shader_faults[]; };
 
 float scene_time() { return shading_context.time; }

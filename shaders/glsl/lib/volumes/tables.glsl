@@ -7,7 +7,7 @@
 #include <shared/VolumeIndex.glsl>
 #include "lib/geometry/intersect.glsl"
 
-layout(scalar) uniform VolumeIndexBlock { VolumeIndex volume_index; };
+layout(scalar) readonly buffer VolumeIndexBlock { VolumeIndex volume_index; };
 uniform usamplerBuffer placed_volumes;
 uniform usamplerBuffer volume_cells;
 
