@@ -258,8 +258,8 @@ fn tilted_normals_leave_no_dark_rim_in_a_uniform_sky() {
 
 #[test]
 fn a_model_is_lit_through_several_shells_unless_the_camera_is_in_the_room() {
-    let render = |eye: f64| {
-        let mut stage = Stage::default();
+    let render = |motion, eye: f64| {
+        let mut stage = Stage { motion, ..Stage::default() };
         sun(&mut stage, DVec3::new(0.2, 0.3, 1.0));
         stage.add(Shape::Sphere.mesh(), white(), DAffine3::IDENTITY);
         for (shell, size) in [(Shape::Sphere, 1.05), (Shape::Sphere, 1.1), (Shape::Box, 4.0)] {
@@ -268,8 +268,10 @@ fn a_model_is_lit_through_several_shells_unless_the_camera_is_in_the_room() {
         stage.look(DVec3::Z * eye, DVec3::ZERO, 1.0);
         stage.render(4).mean()
     };
-    assert_close(render(6.0), Vec3::splat(FRAC_1_PI / 1.13_f32.sqrt()), 0.01, "outside");
-    assert_eq!(render(3.0), Vec3::ZERO);
+    for motion in [Motion::Still, Motion::Live] {
+        assert_close(render(motion, 6.0), Vec3::splat(FRAC_1_PI / 1.13_f32.sqrt()), 0.01, motion);
+        assert_eq!(render(motion, 3.0), Vec3::ZERO);
+    }
 }
 
 #[test]

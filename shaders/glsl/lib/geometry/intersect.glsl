@@ -62,7 +62,7 @@ TriangleRay prepare_for_triangles(vec3 direction) {
 
 struct TriangleHit {
     float t;     // FAR_AWAY for a miss
-    float slope; // Positive from behind, going by the order of the vertices alone
+    vec3 normal; // Of any length, in the tree's space, going by the order of the vertices alone
     vec3 areas;  // Proportional to the barycentric coordinates
 };
 
@@ -71,6 +71,7 @@ vec2 weights_of(vec3 areas) { return areas.yz / (areas.x + areas.y + areas.z); }
 struct PairHits {
     TriangleHit first;
     TriangleHit second;
+    vec3 corner; // Of both
 };
 
 // The test is watertight as in Woop, Benthin and Wald 2013: a vertex lands on the same point of the
@@ -94,7 +95,7 @@ TriangleHit resolve_triangle(vec3 areas, vec3 normal, vec3 to_vertex, vec3 direc
     float t = dot(normal, to_vertex) / slope;
     bool inside = (min_component(areas) >= 0.0) != (max_component(areas) <= 0.0);
     bool valid = all(bvec4(inside, slope != 0.0, t > t_min, t < t_max));
-    return TriangleHit(mix(FAR_AWAY, t, valid), slope, areas);
+    return TriangleHit(mix(FAR_AWAY, t, valid), normal, areas);
 }
 
 PairHits intersect_pair(uvec4 a, uvec4 b, uvec4 c, vec3 origin, TriangleRay ray, float t_min, float t_max) {
@@ -107,7 +108,7 @@ PairHits intersect_pair(uvec4 a, uvec4 b, uvec4 c, vec3 origin, TriangleRay ray,
     vec3 first = vec3(edge_function(p1, p2), diagonal, edge_function(p0, p1));
     vec3 second = vec3(edge_function(p2, p3), edge_function(p3, p0), -diagonal);
     return PairHits(resolve_triangle(first, cross(v1 - v0, v2 - v0), to0, ray.direction, t_min, t_max),
-                    resolve_triangle(second, cross(v2 - v0, v3 - v0), to0, ray.direction, t_min, t_max));
+                    resolve_triangle(second, cross(v2 - v0, v3 - v0), to0, ray.direction, t_min, t_max), v0);
 }
 
 #endif

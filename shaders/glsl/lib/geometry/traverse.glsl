@@ -54,6 +54,7 @@ RayHit traverse(uint root, const bool top_level, Ray ray_world, const bool any_h
     BoxRay box_ray_world = prepare_for_boxes(ray_world.origin, ray_world.direction);
     BoxRay box_ray = box_ray_world;
     TriangleRay triangle_ray = prepare_for_triangles(ray_world.direction);
+    vec4 eye = visibility.eye;
 
     uint top = 0u;                                      // The newest entry
     uint height = gl_LocalInvocationIndex + GROUP_SIZE; // Its place
@@ -83,6 +84,7 @@ RayHit traverse(uint root, const bool top_level, Ray ray_world, const bool any_h
             vec3 direction = vec4(ray_world.direction, 0.0) * object_from_world;
             box_ray = prepare_for_boxes(vec4(ray_world.origin, 1.0) * object_from_world, direction);
             triangle_ray = prepare_for_triangles(direction);
+            eye.xyz = visibility.eye * object_from_world;
             uvec4 detail = bvh_detail(item);
             child = detail.x;
             first_part = detail.y;
@@ -90,7 +92,7 @@ RayHit traverse(uint root, const bool top_level, Ray ray_world, const bool any_h
         }
         if (!is_node && !is_instance) {
             PairHits found = intersect_pair(a, b, c, box_ray.origin, triangle_ray, ray_world.t_min, reach);
-            float handicap = drop_unseen(found, item, first_part, visibility);
+            float handicap = drop_unseen(found, item, first_part, triangle_ray.direction, eye, visibility);
             keep_nearer(nearest, found.first, handicap, item * 2u, first_part);
             keep_nearer(nearest, found.second, handicap, item * 2u + 1u, first_part);
         }

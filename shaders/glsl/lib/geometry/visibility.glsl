@@ -42,14 +42,12 @@ bool has_rules(Visibility v) {
 // Whether the front of a single-sided triangle lets light in to what the camera saw through a shell.
 // The shell itself does. So do the other walls and hulls that the camera looks through, but not the
 // far side of an ordinary body, and not the walls of a room that the camera is in.
-bool lets_light_in(RayHit hit, uint part, uint flags, Visibility v) {
-    if (part == v.shell) return true;
-    if (v.shell == NONE || (flags & PART_BODY) != 0u) return false;
-    SurfacePoint point = hit_point(hit).point;
-    return dot(point.geometry_normal, v.eye.xyz - v.eye.w * point.position) < 0.0;
+bool lets_light_in(uint part, uint flags, bool faces_eye, Visibility v) {
+    return part == v.shell || all(bvec3(v.shell != NONE, (flags & PART_BODY) == 0u, !faces_eye));
 }
 
-bool stops_ray(RayHit hit, uint part, uint flags, bool wound_backward, inout Visibility v) {
+// `heights` is positive where the ray's direction and the eye are on the triangle's front.
+bool stops_ray(RayHit hit, uint part, uint flags, vec2 heights, inout Visibility v) {
 #if HAS_MESH_VOLUMES
     if (v.kind == BOUNDARY_RAY) {
         PlacedPart met = placed_part(part), wanted = placed_part(v.shell);
@@ -60,8 +58,7 @@ bool stops_ray(RayHit hit, uint part, uint flags, bool wound_backward, inout Vis
     if (v.kind == SOLID_RAY) return (flags & MATERIAL_SOLID) != 0u;
 
     if (HAS_SINGLE_SIDED != 0 && (flags & (MATERIAL_DOUBLE_SIDED | MATERIAL_SOLID)) == 0u) {
-        const uint REVERSED = PART_FLATTENED | PART_MIRRORED;
-        bool from_behind = wound_backward != ((flags & REVERSED) == REVERSED);
+        bool from_behind = heights.x > 0.0;
         if (v.kind == CAMERA_RAY && from_behind) {
             if (hit.t < v.t_shell) {
                 v.t_shell = hit.t;
@@ -69,7 +66,7 @@ bool stops_ray(RayHit hit, uint part, uint flags, bool wound_backward, inout Vis
             }
             return false;
         }
-        if (v.kind != CAMERA_RAY && !from_behind && lets_light_in(hit, part, flags, v)) return false;
+        if (v.kind != CAMERA_RAY && !from_behind && lets_light_in(part, flags, heights.y >= 0.0, v)) return false;
     }
 #if HAS_ALPHA
     if ((flags & MATERIAL_ALPHA) != 0u) {
@@ -88,8 +85,9 @@ bool stops_ray(RayHit hit, uint part, uint flags, bool wound_backward, inout Vis
 
 // Turns into misses the triangles of a pair that the ray passes, as far as that matters: once the
 // nearer one stops it, the other is left alone.
+// `direction` and `eye` are in the tree's space.
 // Returns the factor on their distances with which they compete against other hits.
-float drop_unseen(inout PairHits found, uint item, uint first_part, inout Visibility v) {
+float drop_unseen(inout PairHits found, uint item, uint first_part, vec3 direction, vec4 eye, inout Visibility v) {
     float handicap = 1.0;
     bool undecided = all(bvec2(has_rules(v), min(found.first.t, found.second.t) < FAR_AWAY));
     if (undecided) do {
@@ -98,7 +96,10 @@ float drop_unseen(inout PairHits found, uint item, uint first_part, inout Visibi
         RayHit candidate = RayHit(item * 2u + uint(second), first_part, weights_of(nearer.areas), nearer.t);
         uint part = hit_part(candidate);
         uint flags = placed_part(part).flags;
-        bool passes = !stops_ray(candidate, part, flags, nearer.slope > 0.0, v);
+        const uint REVERSED = PART_FLATTENED | PART_MIRRORED;
+        vec3 front = nearer.normal * ((flags & REVERSED) == REVERSED ? -1.0 : 1.0);
+        vec2 heights = front * mat2x3(direction, eye.xyz - eye.w * found.corner);
+        bool passes = !stops_ray(candidate, part, flags, heights, v);
         if (HAS_ALPHA != 0 && (flags & MATERIAL_ALPHA) != 0u) handicap = 1.0 - DECAL_LEAD;
         found.first.t = mix(found.first.t, FAR_AWAY, passes && !second);
         found.second.t = mix(found.second.t, FAR_AWAY, passes && second);
