@@ -1,5 +1,7 @@
 //! Decides when exposure is metered, and to what.
 
+use std::ops::Range;
+
 use alhazen_render::{Look, Survey};
 use alhazen_scene::{
     EnvironmentSource, Exposure, Imager, Light, Material, Settings, Shader, Shown, ToneMap,
@@ -15,6 +17,10 @@ const BURNT: f32 = 2.0;
 const MOST: f32 = 0.7;
 /// Highlights above this are no glow, but the sign of lights in other units than the studio's.
 const BLINDING: f32 = 64.0;
+/// A model that fills this share of the picture is around the camera, where little of the studio reaches.
+const SURROUNDING: f32 = 0.8;
+/// Highlights in this range are those of a dim interior. Below it there is no light to bring up.
+const DIM: Range<f32> = 1.0 / 1024.0..0.125;
 /// Up to this level of 255, a pixel looks black.
 const BLACK: u8 = 8;
 /// One pixel in so many may be brighter by chance, as where light finds a crack.
@@ -38,9 +44,17 @@ pub(crate) struct Meter {
     tone_map: ToneMap,
     /// The share of the lit pixels that are darker than the highlights.
     below_highlights: f32,
-    only_if_burnt: bool,
+    when: When,
     /// The studio's backdrop is no part of the scene, so it keeps its grey.
     holds_backdrop: bool,
+}
+
+/// Which pictures a [`Meter`] changes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum When {
+    Always,
+    Burnt,
+    Dim,
 }
 
 impl Exposer {
@@ -56,17 +70,24 @@ impl Exposer {
         let mut shaded = world.query_filtered::<(), (With<Shader>, Without<Imager>)>();
         let glows = shaded.iter(world).next().is_some()
             || world.query::<&Material>().iter(world).any(|m| m.emission().max_element() > 0.0);
-        match settings.exposure {
-            Some(Exposure::Stops(stops)) => Self::Fixed(Look::uniform(tone_map, stops)),
-            None if !has_lamps && !glows => Self::Fixed(Look::uniform(tone_map, 0.0)),
-            _ => Self::Metered(Meter {
-                tone_map,
-                // A surface that glows is meant to look bright, so more may lie above.
-                below_highlights: if glows && !has_lamps { MOST } else { 0.95 },
-                only_if_burnt: settings.exposure.is_none(),
-                holds_backdrop: matches!(settings.env, None | Some(EnvironmentSource::Studio)),
-            }),
-        }
+        let is_studio = matches!(settings.env, None | Some(EnvironmentSource::Studio));
+        let is_default_still =
+            is_studio && settings.env_intensity.is_none() && settings.frames.is_none();
+        let when = match settings.exposure {
+            Some(Exposure::Stops(stops)) => return Self::Fixed(Look::uniform(tone_map, stops)),
+            Some(Exposure::Auto) => When::Always,
+            None if has_lamps || glows => When::Burnt,
+            None if is_default_still => When::Dim,
+            None => return Self::Fixed(Look::uniform(tone_map, 0.0)),
+        };
+        // A surface that glows is meant to look bright, so more may lie above.
+        let below_highlights = if glows && !has_lamps { MOST } else { 0.95 };
+        Self::Metered(Meter { tone_map, below_highlights, when, holds_backdrop: is_studio })
+    }
+
+    /// Whether metering could darken the picture, and the studio's light with it.
+    pub fn may_darken(&self) -> bool {
+        matches!(self, Self::Metered(meter) if meter.when != When::Dim)
     }
 }
 
@@ -87,9 +108,13 @@ impl Meter {
 
     fn stops(&self, survey: &Survey) -> Option<f32> {
         let highlights = survey.brightness(self.below_highlights)?;
-        let is_burnt = survey.brightness(MOST)? > BURNT || highlights > BLINDING;
+        let is_wanted = match self.when {
+            When::Always => true,
+            When::Burnt => survey.brightness(MOST)? > BURNT || highlights > BLINDING,
+            When::Dim => survey.coverage() >= SURROUNDING && DIM.contains(&highlights),
+        };
         let stops = (HIGHLIGHT / highlights).log2().clamp(-64.0, 64.0);
         // In tenths of a stop, as it is printed.
-        (is_burnt || !self.only_if_burnt).then(|| (stops * 10.0).round() / 10.0)
+        is_wanted.then(|| (stops * 10.0).round() / 10.0)
     }
 }

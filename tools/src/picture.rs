@@ -93,7 +93,7 @@ impl Picture {
         let fills = display_only && can_fill(&self.settings, world);
         let intensity = world.resource::<Environment>().intensity;
         let is_sequence = self.settings.frames.is_some();
-        if !(is_sequence || fills && matches!(self.exposer, Exposer::Metered(_))) {
+        if !(is_sequence || fills && self.exposer.may_darken()) {
             return Ok(Spent::default());
         }
         (self.finished, self.last_sampled) = (None, None);

@@ -309,3 +309,18 @@ fn a_blinding_shader_is_metered_and_finds_its_image_beside_the_scene_file() {
     let log = folder.succeed("render set/scene.toml --size 32x32 --spp 2");
     assert!(log.contains("Metered an exposure of -10."), "{log}");
 }
+
+#[test]
+fn a_dim_interior_is_brought_up_and_a_dark_model_is_not() {
+    let folder = Folder::new();
+    let scene = r#"model = [
+        { shape = "plane", scale = 9, material = { base_color = 0.5, specular = 0 } },
+        { shape = "plane", scale = 3, translation = [0, 1, 0], material = { base_color = 0.5, specular = 0 } }]"#;
+    fs::write(folder.path("roof.toml"), scene).unwrap();
+    let view = "--look-from=0,0.9,0.1 --look-at=0,0,0 --size 32x32 --spp 256";
+    assert!(folder.succeed(&format!("render roof.toml {view}")).contains("exposure of +"));
+
+    let ball = r#"model = [{ shape = "sphere", material = { base_color = 0.02, specular = 0 } }]"#;
+    fs::write(folder.path("ball.toml"), ball).unwrap();
+    assert!(!folder.succeed("render ball.toml --size 48x32 --spp 4").contains("exposure"));
+}

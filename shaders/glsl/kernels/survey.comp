@@ -30,5 +30,7 @@ void main() {
     uint index = gl_GlobalInvocationID.x;
     if (index >= pass.count) return;
     FilmPixel mean = film_mean(pass, surveyed_pixel(index));
-    readings[index] = PixelReading(max_component(lit_radiance(mean)), displayed_noise(mean));
+    // Negative for the backdrop, which tells it from a surface that no light has reached yet.
+    float brightness = mean.coverage > 0.0 ? max_component(lit_radiance(mean)) : -1.0;
+    readings[index] = PixelReading(brightness, displayed_noise(mean));
 }

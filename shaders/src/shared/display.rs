@@ -85,7 +85,7 @@ shader_constants! {
 #[repr(C)]
 #[derive(Clone, Copy, Debug, Pod, Zeroable, ShaderStruct)]
 pub struct PixelReading {
-    /// The largest channel of its lit radiance, before exposure.
+    /// The largest channel of its lit radiance, before exposure. Negative for the backdrop.
     pub brightness: f32,
     /// The standard error of its displayed value, on a scale of 0 to 1.
     pub noise: f32,

@@ -8,13 +8,21 @@ use alhazen_shaders::shared::PixelReading;
 pub struct Survey {
     /// From the darkest to the brightest.
     lit: Vec<PixelReading>,
+    coverage: f32,
 }
 
 impl Survey {
     pub(super) fn of(mut readings: Vec<PixelReading>) -> Self {
+        let covered = readings.iter().filter(|reading| reading.brightness >= 0.0).count();
+        let coverage = covered as f32 / readings.len().max(1) as f32;
         readings.retain(|reading| reading.brightness > 0.0);
         readings.sort_unstable_by(|a, b| a.brightness.total_cmp(&b.brightness));
-        Self { lit: readings }
+        Self { lit: readings, coverage }
+    }
+
+    /// The share of the picture that is not the backdrop.
+    pub fn coverage(&self) -> f32 {
+        self.coverage
     }
 
     /// The radiance, in its largest channel, that this share of the lit pixels stays under.
