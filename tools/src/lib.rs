@@ -24,6 +24,7 @@
 //! # Ok::<(), alhazen::Error>(())
 //! ```
 
+pub mod bench;
 mod camera;
 mod error;
 mod exposure;
@@ -37,8 +38,11 @@ mod picture;
 mod pilot;
 mod sampling;
 mod shader_values;
+mod staging;
 mod stopwatch;
 mod summary;
+#[cfg(feature = "window")]
+pub mod view;
 
 use std::path::Path;
 
@@ -48,7 +52,7 @@ pub use alhazen_render::Renderer;
 pub use alhazen_scene as world;
 pub use alhazen_scene::{
     Aov, Assignment, EnvironmentSource, Exposure, FrameRange, Integrator, NameOrIndex, PixelFilter,
-    Settings, Show, Size, ToneMap,
+    Settings, Show, Size, ToneMap, Traversal,
 };
 pub use alhazen_scenes::BUILTIN_SCENES;
 pub use error::Error;

@@ -6,14 +6,14 @@ use std::time::{Duration, Instant};
 
 use alhazen_gpu::Device;
 use alhazen_render::{Display, Finish, Finisher, Look, Motion, Renderer, Survey};
-use alhazen_scene::{Environment, Playback, RenderSettings, Settings};
+use alhazen_scene::{Environment, Playback, Settings};
 use glam::{UVec2, Vec3};
 
 use crate::exposure::{Exposer, is_black};
 use crate::pilot::{Metering, Pilot, can_fill};
 use crate::sampling::Limits;
 use crate::{Error, ImageFormat, OutputCheck, Progress, Sampled, Scene, Spent, Stopwatch};
-use crate::{camera, image_file, lighting, passes, write_atomically};
+use crate::{image_file, passes, staging, write_atomically};
 
 /// A scene that is framed, lit and on a device, with the samples that it has so far.
 pub struct Picture {
@@ -40,20 +40,8 @@ pub struct Picture {
 impl Picture {
     /// Chooses the camera and the environment, uploads the scene and compiles its kernels.
     pub fn new(device: &Device, mut scene: Scene) -> Result<Self, Error> {
-        scene.settings.check()?;
-        alhazen_scene::update(&mut scene.world);
-        let size = camera::activate(&mut scene, device)?;
-        lighting::surround(&mut scene)?;
+        let size = staging::stage(&mut scene, device)?;
         let Scene { mut world, settings, files, started, .. } = scene;
-        let default = RenderSettings::default();
-        world.insert_resource(RenderSettings {
-            size,
-            seed: settings.seed.unwrap_or(default.seed),
-            max_bounces: settings.max_bounces.unwrap_or(default.max_bounces),
-            filter: settings.filter.unwrap_or(default.filter),
-            integrator: settings.integrator.unwrap_or(default.integrator),
-            show: settings.show,
-        });
         let exposer = Exposer::new(&settings, &mut world);
         let motion = if settings.frames.is_some() { Motion::Live } else { Motion::Still };
         let mut renderer = Renderer::new(device, world, motion)?;

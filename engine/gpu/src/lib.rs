@@ -22,6 +22,8 @@ mod kernel;
 mod memory;
 mod recorder;
 mod retire;
+#[cfg(feature = "window")]
+pub mod screen;
 mod timing;
 
 pub use adapter::{DeviceInfo, DeviceKind, Limits, list_devices};

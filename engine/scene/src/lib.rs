@@ -5,6 +5,7 @@
 //! transform and may have a parent. Changing a component is all it takes to change the picture.
 
 mod animation;
+mod aov;
 mod bounds;
 mod camera;
 mod deform;
@@ -25,6 +26,7 @@ pub use animation::{
     Animation, CameraField, Channel, Curve, Field, Interpolation, LightField, MaterialField,
     Playback, Pose, Property,
 };
+pub use aov::Aov;
 pub use bevy_ecs::name::Name;
 use bevy_ecs::prelude::*;
 pub use bounds::{Bounds, world_bounds};
@@ -34,10 +36,10 @@ pub use environment::{Environment, EnvironmentMap};
 pub use light::{Light, LightKind};
 pub use material::{AlphaMode, Material, TextureSlot, Workflow};
 pub use mesh::{Deforming, Mesh, MeshInstance, MeshPart};
-pub use render_settings::{Integrator, PixelFilter, RenderSettings, Show};
+pub use render_settings::{Integrator, PixelFilter, RenderSettings, Show, Traversal};
 pub use settings::{
-    Aov, Assignment, EnvironmentSource, Exposure, FrameRange, InvalidSetting, MAX_SAMPLES,
-    NameOrIndex, Settings, Size, ToneMap, Viewpoint,
+    Assignment, EnvironmentSource, Exposure, FrameRange, InvalidSetting, MAX_SAMPLES, NameOrIndex,
+    Settings, Size, ToneMap, Viewpoint,
 };
 pub use shader::{Displaced, Imager, ParamValue, Shader, ShaderSource, Subdivide, Volume};
 pub use tangents::generate_tangents;

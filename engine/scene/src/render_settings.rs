@@ -2,6 +2,7 @@
 
 use bevy_ecs::prelude::*;
 use glam::UVec2;
+use serde::{Deserialize, Serialize};
 
 /// The settings that the renderer reads. Changing them restarts the film.
 #[derive(Resource, Clone, Debug, PartialEq)]
@@ -18,10 +19,25 @@ pub struct RenderSettings {
     pub integrator: Integrator,
     /// A piece of state that is drawn instead of light.
     pub show: Option<Show>,
+    /// How rays find surfaces.
+    pub traversal: Traversal,
+}
+
+/// How rays find surfaces.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum, Deserialize, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Traversal {
+    /// Ray queries where there is ray hardware, else compute
+    #[default]
+    Auto,
+    /// alhazen's own BVH, which runs on every device
+    Compute,
+    /// The driver's, through VK_KHR_ray_query
+    RayQuery,
 }
 
 /// How light is computed.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum, serde::Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum, Deserialize, Serialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Integrator {
     /// Path tracing: all light, by physics
@@ -32,7 +48,7 @@ pub enum Integrator {
 }
 
 /// A piece of a surface's state, as a colour.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum, serde::Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum, Deserialize, Serialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Show {
     /// From black to white across the scene's bounds
@@ -79,7 +95,7 @@ impl Show {
 }
 
 /// The reconstruction filter.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum, serde::Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum, Deserialize, Serialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum PixelFilter {
     /// One pixel wide
@@ -101,6 +117,7 @@ impl Default for RenderSettings {
             filter: PixelFilter::default(),
             integrator: Integrator::Path,
             show: None,
+            traversal: Traversal::Auto,
         }
     }
 }

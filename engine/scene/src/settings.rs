@@ -9,12 +9,10 @@ use std::path::PathBuf;
 
 pub use check::{InvalidSetting, MAX_SAMPLES};
 use glam::DVec3;
-pub use values::{
-    Aov, Assignment, EnvironmentSource, Exposure, FrameRange, NameOrIndex, Size, ToneMap,
-};
+pub use values::{Assignment, EnvironmentSource, Exposure, FrameRange, NameOrIndex, Size, ToneMap};
 pub use viewpoint::Viewpoint;
 
-use crate::{Integrator, PixelFilter, Show};
+use crate::{Aov, Integrator, PixelFilter, Show, Traversal};
 
 /// Declares the struct together with its field-by-field fallback, so that no setting is left out.
 macro_rules! layered {
@@ -62,6 +60,9 @@ pub struct Settings {
     /// The pixel filter (default: blackman-harris)
     #[arg(long, help_heading = "Sampling")]
     pub filter: Option<PixelFilter>,
+    /// How rays find surfaces (default: auto)
+    #[arg(long, help_heading = "Sampling")]
+    pub traversal: Option<Traversal>,
 
     /// How light is computed (default: path)
     #[arg(long, help_heading = "Shading")]
@@ -109,6 +110,23 @@ pub struct Settings {
     #[serde(alias = "env-rotation")]
     pub env_rotation: Option<f32>,
 
+    /// Leave out the environment behind the scene, and give PNG and EXR an alpha channel
+    #[arg(long, value_name = "BOOL", num_args = 0..=1, require_equals = true)]
+    #[arg(default_missing_value = "true", help_heading = "Product shots")]
+    pub transparent: Option<bool>,
+    /// A plain linear colour behind the scene; the environment still lights it
+    #[arg(long, value_name = "R,G,B", value_parser = values::parse_triple)]
+    #[arg(help_heading = "Product shots")]
+    #[serde(default, deserialize_with = "values::deserialize_triple")]
+    pub backdrop: Option<DVec3>,
+    /// Stand the scene on an unseen floor that shows only its shadow
+    #[arg(long, value_name = "BOOL", num_args = 0..=1, require_equals = true)]
+    #[arg(default_missing_value = "true", help_heading = "Product shots")]
+    pub ground: Option<bool>,
+    /// Turn the scene once about the vertical in this many frames; #### in an output numbers them
+    #[arg(long, value_name = "FRAMES", help_heading = "Product shots")]
+    pub turntable: Option<u32>,
+
     /// Take the noise out (default: of PNG and JPEG, unless the samples per pixel are set)
     #[arg(long, value_name = "BOOL", num_args = 0..=1, require_equals = true)]
     #[arg(default_missing_value = "true", help_heading = "Finishing")]
@@ -136,6 +154,9 @@ pub struct Settings {
     /// Frames per second (default: 24)
     #[arg(long, value_name = "N", help_heading = "Animation")]
     pub fps: Option<f64>,
+    /// The share of a frame for which the shutter is open, for motion blur (default: 0)
+    #[arg(long, value_name = "FRAMES", help_heading = "Animation")]
+    pub shutter: Option<f64>,
 
     /// One of a glTF file's scenes (default: the one it names, else the first)
     #[arg(long, value_name = "NAME|INDEX", help_heading = "glTF")]

@@ -3,13 +3,15 @@
 use std::fmt::Display;
 use std::ops::RangeInclusive;
 
+use glam::DVec3;
+
 use super::{EnvironmentSource, Exposure, Settings};
 
-/// The most samples that a pixel takes. Beyond it, a 32-bit sum loses what one more sample adds.
-pub const MAX_SAMPLES: u32 = 1 << 20;
+/// The most samples that a pixel takes. A 32-bit float counts exactly up to it.
+pub const MAX_SAMPLES: u32 = 1 << 24;
 /// JPEG's limit.
 const MAX_SIDE: u32 = 65_535;
-/// 16384 squared, for which the film alone takes 8 GiB.
+/// 16384 squared.
 const MAX_PIXELS: u64 = 1 << 28;
 /// Over eleven hours at 24 frames a second.
 const MAX_FRAME: u32 = 999_999;
@@ -94,6 +96,8 @@ impl Settings {
             let valid = radiance.is_finite() && radiance.min_element() >= 0.0;
             Invalid::unless("env", Some(radiance), |_| valid, "0 or more in each channel")?;
         }
+        let is_color = |color: &DVec3| color.is_finite() && color.min_element() >= 0.0;
+        Invalid::unless("backdrop", self.backdrop, is_color, "0 or more in each channel")?;
         Invalid::unless_amount("env_intensity", self.env_intensity)?;
         Invalid::unless("env_rotation", self.env_rotation, |x| x.is_finite(), "finite")?;
         if let Some(Exposure::Stops(stops)) = self.exposure {
@@ -103,14 +107,14 @@ impl Settings {
         Invalid::unless("time", self.time, |_| self.frames.is_none(), "left out with frames")?;
         let last_frame = self.frames.as_ref().map(|frames| *frames.0.end());
         Invalid::unless_in("frames", last_frame, 0..=MAX_FRAME)?;
+        Invalid::unless_in("turntable", self.turntable, 1..=MAX_FRAME)?;
+        Invalid::unless_in("shutter", self.shutter, 0.0..=1.0)?;
         Invalid::unless_positive("fps", self.fps)
     }
 }
 
 #[cfg(test)]
 mod tests {
-    use glam::DVec3;
-
     use super::*;
     use crate::Size;
 

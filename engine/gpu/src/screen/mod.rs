@@ -1,0 +1,1 @@
+//! Shows pictures and panels in a window.

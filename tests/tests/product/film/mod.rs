@@ -1,0 +1,1 @@
+//! What the film keeps: long sums, regions, adaptive samples, passes and product shots.

@@ -1,0 +1,1 @@
+//! What the window finds under the pointer.

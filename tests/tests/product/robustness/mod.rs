@@ -1,0 +1,1 @@
+//! Files as people save them, and what outlasts a long day.

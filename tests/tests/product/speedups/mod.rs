@@ -1,0 +1,1 @@
+//! What makes a picture sooner must not change it.
