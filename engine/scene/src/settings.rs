@@ -2,6 +2,8 @@
 //! file's `[render]` table and the library.
 
 mod check;
+mod flags;
+mod spelling;
 mod values;
 mod viewpoint;
 
@@ -20,7 +22,11 @@ macro_rules! layered {
         $($(#[$field_meta:meta])* pub $field:ident: Option<$value:ty>,)*
     }) => {
         $(#[$meta])*
-        pub struct $name { $($(#[$field_meta])* pub $field: Option<$value>,)* }
+        pub struct $name {$(
+            $(#[$field_meta])*
+            #[serde(skip_serializing_if = "Option::is_none")]
+            pub $field: Option<$value>,
+        )*}
 
         impl $name {
             fn or_each(self, fallback: Self) -> Self {
@@ -32,7 +38,7 @@ macro_rules! layered {
 
 layered! {
 /// Every setting of a render. What is `None` falls to the scene file, and then to a default.
-#[derive(Clone, Debug, Default, PartialEq, clap::Args, serde::Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, clap::Args, serde::Deserialize, serde::Serialize)]
 #[serde(deny_unknown_fields)]
 #[command(about = None, long_about = None, allow_negative_numbers = true)]
 pub struct Settings {
@@ -80,12 +86,12 @@ pub struct Settings {
     /// Where the camera stands
     #[arg(long, value_name = "X,Y,Z", value_parser = values::parse_triple)]
     #[arg(allow_hyphen_values = true, help_heading = "Camera")]
-    #[serde(alias = "look-from", default, deserialize_with = "values::deserialize_triple")]
+    #[serde(alias = "look-from", default, deserialize_with = "spelling::deserialize_triple")]
     pub look_from: Option<DVec3>,
     /// What it looks at (default: the middle of the scene)
     #[arg(long, value_name = "X,Y,Z", value_parser = values::parse_triple)]
     #[arg(allow_hyphen_values = true, help_heading = "Camera")]
-    #[serde(alias = "look-at", default, deserialize_with = "values::deserialize_triple")]
+    #[serde(alias = "look-at", default, deserialize_with = "spelling::deserialize_triple")]
     pub look_at: Option<DVec3>,
     /// The vertical field of view (default: the camera's, else 35)
     #[arg(long, value_name = "DEGREES", help_heading = "Camera")]
@@ -117,7 +123,7 @@ pub struct Settings {
     /// A plain linear colour behind the scene; the environment still lights it
     #[arg(long, value_name = "R,G,B", value_parser = values::parse_triple)]
     #[arg(help_heading = "Product shots")]
-    #[serde(default, deserialize_with = "values::deserialize_triple")]
+    #[serde(default, deserialize_with = "spelling::deserialize_triple")]
     pub backdrop: Option<DVec3>,
     /// Stand the scene on an unseen floor that shows only its shadow
     #[arg(long, value_name = "BOOL", num_args = 0..=1, require_equals = true)]
@@ -166,7 +172,7 @@ pub struct Settings {
     pub variant: Option<NameOrIndex>,
     /// A glTF file may read files in and below this folder (default: its own)
     #[arg(long, value_name = "DIR", help_heading = "glTF")]
-    #[serde(alias = "asset-root")]
+    #[serde(alias = "asset-root", serialize_with = "spelling::serialize_path")]
     pub asset_root: Option<PathBuf>,
 }
 }

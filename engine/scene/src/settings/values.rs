@@ -1,4 +1,4 @@
-//! The kinds of value that settings take, and how they are spelled in flags and scene files.
+//! The kinds of value that settings take, and how they are spelled in flags.
 
 use std::convert::Infallible;
 use std::fmt;
@@ -7,10 +7,10 @@ use std::path::PathBuf;
 use std::str::FromStr;
 
 use glam::{DVec3, UVec2, Vec3};
-use serde::{Deserialize, Deserializer, de};
+use serde::{Deserialize, Serialize};
 
 /// The curve that fits radiance to a display.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum, Deserialize, Serialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum ToneMap {
     /// Khronos PBR Neutral: base colours come out as authored
@@ -26,7 +26,7 @@ pub enum ToneMap {
     Linear,
     /// Not even sRGB's encoding: for numbers that are drawn as colours
     #[value(skip)]
-    #[serde(skip)]
+    #[serde(skip_deserializing)]
     Raw,
 }
 
@@ -186,45 +186,6 @@ impl fmt::Display for Assignment {
         write!(f, "{prefix}{}={}", self.name, self.value)
     }
 }
-
-/// A scene file may write a flag's value as it is, or as the number or list that it spells.
-#[derive(Deserialize)]
-#[serde(untagged, expecting = "expected a string, a number or a list of numbers")]
-enum Spelling {
-    Text(String),
-    Number(f64),
-    List(Vec<f64>),
-}
-
-impl Spelling {
-    fn into_text(self) -> String {
-        match self {
-            Self::Text(text) => text,
-            Self::Number(number) => number.to_string(),
-            Self::List(list) => list.iter().map(f64::to_string).collect::<Vec<_>>().join(","),
-        }
-    }
-}
-
-/// glam's own reader would ignore a fourth number, which a decimal comma makes.
-pub(super) fn deserialize_triple<'de, D: Deserializer<'de>>(
-    deserializer: D,
-) -> Result<Option<DVec3>, D::Error> {
-    let text = Spelling::deserialize(deserializer)?.into_text();
-    parse_triple(&text).map(Some).map_err(de::Error::custom)
-}
-
-macro_rules! deserialize_as_flag {
-    ($($value:ty),*) => {$(
-        impl<'de> Deserialize<'de> for $value {
-            fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-                Spelling::deserialize(deserializer)?.into_text().parse().map_err(de::Error::custom)
-            }
-        }
-    )*};
-}
-
-deserialize_as_flag!(Size, Exposure, EnvironmentSource, FrameRange, NameOrIndex, Assignment);
 
 #[cfg(test)]
 mod tests {
