@@ -2,11 +2,16 @@
 //! needs no files.
 
 mod environments;
+mod forms;
 mod patterns;
+mod props;
 mod showcase;
+mod suite;
+mod surfaces;
 
 use bevy_ecs::world::World;
 pub use environments::{sky, studio};
+pub use suite::SUITE;
 
 /// A scene that is known by name: an embedded scene file, and whatever such a file cannot describe.
 #[derive(Clone, Copy, Debug)]
@@ -27,7 +32,7 @@ pub const SHOWCASE: BuiltinScene = BuiltinScene {
     spawn_props: Some(showcase::spawn_props),
 };
 
-/// All built-in scenes.
+/// The built-in scenes that are made to be looked at. Those of the [`SUITE`] are known by name too.
 pub const BUILTIN_SCENES: &[BuiltinScene] = &[
     SHOWCASE,
     BuiltinScene { name: "cornell", toml: include_str!("../toml/cornell.toml"), spawn_props: None },
@@ -38,6 +43,6 @@ pub const BUILTIN_SCENES: &[BuiltinScene] = &[
 impl BuiltinScene {
     /// The scene of this name.
     pub fn named(name: &str) -> Option<Self> {
-        BUILTIN_SCENES.iter().copied().find(|scene| scene.name == name)
+        BUILTIN_SCENES.iter().chain(SUITE).copied().find(|scene| scene.name == name)
     }
 }

@@ -1,7 +1,7 @@
 //! Patterns that tile the unit square, and the images painted from them.
 
 use alhazen_scene::Image;
-use glam::{FloatExt, IVec2, Vec2, Vec3, ivec2, vec2, vec3};
+use glam::{FloatExt, IVec2, Vec2, Vec3, Vec4, ivec2, vec2, vec3};
 use rayon::prelude::*;
 
 /// As in GLSL, but the edges may come in either order.
@@ -41,9 +41,14 @@ pub(crate) fn worley(uv: Vec2, cells: IVec2) -> f32 {
 
 /// A square image whose stored values, from 0 to 1, are `texel(uv)`.
 pub(crate) fn image(side: u32, texel: impl Fn(Vec2) -> Vec3 + Sync) -> Image {
+    image_with_alpha(side, |uv| texel(uv).extend(1.0))
+}
+
+/// As [`image`], with alpha last.
+pub(crate) fn image_with_alpha(side: u32, texel: impl Fn(Vec2) -> Vec4 + Sync) -> Image {
     let texels = (0..side * side).into_par_iter().map(|index| {
         let uv = (vec2((index % side) as f32, (index / side) as f32) + 0.5) / side as f32;
-        (texel(uv).extend(1.0) * 255.0 + 0.5).as_u8vec4().to_array()
+        (texel(uv) * 255.0 + 0.5).as_u8vec4().to_array()
     });
     Image { width: side, height: side, texels: texels.collect::<Vec<_>>().into() }
 }

@@ -1,16 +1,16 @@
 //! The props of the showcase: a still life on a table whose top is at y = 0, in metres. Its camera
 //! and lights are in `showcase.toml`.
 
-mod forms;
-mod surfaces;
-
 use std::f32::consts::{FRAC_PI_2, TAU};
 
 use alhazen_scene::shapes::{Shape, rounded_box};
-use alhazen_scene::{Material, Mesh, MeshInstance, MeshPart, Name, ParentFromObject};
+use alhazen_scene::{Material, Mesh, MeshInstance};
 use bevy_ecs::prelude::*;
 use fastrand::Rng;
 use glam::{Affine3A, EulerRot, Quat, Vec3, vec3};
+
+use crate::props::{place, prop, tumbled, turned};
+use crate::{forms, surfaces};
 
 const ORANGE_RADIUS: f32 = 0.038;
 
@@ -25,33 +25,6 @@ pub(crate) fn spawn_props(world: &mut World) {
     candle(world, vec3(0.222, 0.0, -0.2));
     grapes(world, vec3(-0.2, 0.0, 0.07), rng);
     beads(world);
-}
-
-/// Spawns a mesh and its material, to be placed any number of times.
-fn prop(
-    world: &mut World,
-    name: &'static str,
-    material: Material,
-    parts: impl IntoIterator<Item = MeshPart>,
-) -> MeshInstance {
-    let parts: Vec<_> = parts.into_iter().collect();
-    let materials = vec![world.spawn((Name::new(name), material)).id(); parts.len()].into();
-    MeshInstance { mesh: world.spawn((Name::new(name), Mesh { parts })).id(), materials }
-}
-
-fn place(world: &mut World, prop: &MeshInstance, transform: Affine3A) {
-    let name = world.get::<Name>(prop.mesh).cloned().unwrap_or_default();
-    world.spawn((name, prop.clone(), ParentFromObject(transform.as_daffine3())));
-}
-
-fn turned(position: Vec3, angle: f32) -> Affine3A {
-    Affine3A::from_rotation_translation(Quat::from_rotation_y(angle), position)
-}
-
-fn tumbled(position: Vec3, scale: Vec3, rng: &mut Rng) -> Affine3A {
-    let rotation =
-        Quat::from_euler(EulerRot::YXY, rng.f32() * TAU, rng.f32() * 1.4, rng.f32() * TAU);
-    Affine3A::from_scale_rotation_translation(scale, rotation, position)
 }
 
 fn room(world: &mut World) {

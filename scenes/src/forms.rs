@@ -1,4 +1,4 @@
-//! The meshes of the showcase. Outlines are `(radius, height)` in millimetres, and run down the
+//! The meshes of household things. Outlines are `(radius, height)` in millimetres, and run down the
 //! outside.
 
 use std::f32::consts::{FRAC_PI_2, PI, TAU};
@@ -23,13 +23,13 @@ fn spline(points: &[(f32, f32)], t: f32) -> Vec2 {
     (b + 0.5 * s * cubic) / 1000.0
 }
 
-fn outline(points: &[(f32, f32)]) -> Vec<Vec2> {
+pub(crate) fn outline(points: &[(f32, f32)]) -> Vec<Vec2> {
     let steps = 5 * (points.len() - 1);
     (0..=steps).map(|step| spline(points, step as f32 / steps as f32)).collect()
 }
 
 /// The body, with its lip toward -X, and the handle.
-pub(super) fn pitcher() -> [MeshPart; 2] {
+pub(crate) fn pitcher() -> [MeshPart; 2] {
     #[rustfmt::skip]
     const BODY: &[(f32, f32)] = &[
         (26.0, 205.0), (36.0, 246.0), (43.0, 262.0), (46.0, 261.0), (39.0, 243.0), (31.0, 215.0),
@@ -55,7 +55,7 @@ pub(super) fn pitcher() -> [MeshPart; 2] {
     [body, handle]
 }
 
-pub(super) fn bowl() -> MeshPart {
+pub(crate) fn bowl() -> MeshPart {
     #[rustfmt::skip]
     const WALL: &[(f32, f32)] = &[
         (0.0, 33.0), (42.0, 38.0), (82.0, 56.0), (108.0, 80.0), (118.0, 93.0), (121.0, 91.0),
@@ -65,7 +65,7 @@ pub(super) fn bowl() -> MeshPart {
     lathe(&[&outline(WALL)], 128)
 }
 
-pub(super) fn bowl_rim() -> MeshPart {
+pub(crate) fn bowl_rim() -> MeshPart {
     let bead = |center: Vec2| -> Vec<Vec2> {
         let around = |step: i32| Vec2::from_angle(-TAU * (step % 12) as f32 / 12.0);
         (0..=12).map(|step| (center + 2.4 * around(step)) / 1000.0).collect()
@@ -74,7 +74,7 @@ pub(super) fn bowl_rim() -> MeshPart {
 }
 
 /// Of radius 1, a little flattened, with a dimple where the stalk was.
-pub(super) fn orange() -> MeshPart {
+pub(crate) fn orange() -> MeshPart {
     let meridian = (0..48).map(|step| {
         let angle = PI * step as f32 / 48.0;
         vec2(angle.sin(), 0.95 * angle.cos()) * (1.0 - 0.07 * smoothstep(0.26, 0.0, angle))
@@ -83,13 +83,13 @@ pub(super) fn orange() -> MeshPart {
 }
 
 /// The lower half of a sphere of radius 1.
-pub(super) fn half_orange() -> MeshPart {
+pub(crate) fn half_orange() -> MeshPart {
     let meridian = (0..24).map(|step| Vec2::from_angle(-FRAC_PI_2 * step as f32 / 24.0));
     lathe(&[&meridian.chain([Vec2::NEG_Y]).collect::<Vec<_>>()], 96)
 }
 
 /// With its stalk at the origin and its tip toward +X, folded along the midrib.
-pub(super) fn leaf() -> MeshPart {
+pub(crate) fn leaf() -> MeshPart {
     sheet(32, 12, |uv| {
         let width = 0.0012 + 0.03 * (PI * uv.x).sin().max(0.0).powf(1.2);
         let across = (uv.y - 0.5) * width;
@@ -98,7 +98,7 @@ pub(super) fn leaf() -> MeshPart {
     })
 }
 
-pub(super) fn wine_glass() -> MeshPart {
+pub(crate) fn wine_glass() -> MeshPart {
     #[rustfmt::skip]
     const WALL: &[(f32, f32)] = &[
         (0.0, 86.0), (14.0, 89.0), (29.0, 101.0), (37.0, 122.0), (36.0, 150.0), (31.5, 176.0),
@@ -112,12 +112,12 @@ pub(super) fn wine_glass() -> MeshPart {
 }
 
 /// Reaches into the wall of the glass, so that no air is left between them.
-pub(super) fn wine() -> MeshPart {
+pub(crate) fn wine() -> MeshPart {
     let side = outline(&[(38.0, 131.0), (37.8, 121.5), (30.0, 100.0), (14.5, 87.5), (0.0, 84.5)]);
     lathe(&[&[side[0].with_x(0.0), side[0]], &side], SEGMENTS)
 }
 
-pub(super) fn candlestick() -> MeshPart {
+pub(crate) fn candlestick() -> MeshPart {
     #[rustfmt::skip]
     const PROFILE: &[(f32, f32)] = &[
         (0.0, 123.0), (13.0, 124.0), (22.0, 125.0), (23.0, 120.0), (16.0, 114.0), (13.0, 103.0),
@@ -128,13 +128,13 @@ pub(super) fn candlestick() -> MeshPart {
 }
 
 /// A stub with a hollow top, which stands in the [`candlestick`].
-pub(super) fn candle() -> MeshPart {
+pub(crate) fn candle() -> MeshPart {
     let top = outline(&[(0.0, 182.0), (6.0, 182.5), (9.0, 185.0), (10.5, 183.0), (10.5, 178.0)]);
     let shoulder = top[top.len() - 1];
     lathe(&[&top, &[shoulder, shoulder.with_y(0.12)]], SEGMENTS)
 }
 
-pub(super) fn wick() -> MeshPart {
+pub(crate) fn wick() -> MeshPart {
     sheet(8, 8, |uv| {
         let (around, along) = (0.0009 * Vec2::from_angle(TAU * uv.x), 1.0 - uv.y);
         vec3(around.x + 0.003 * along * along, 0.181 + 0.012 * along, -around.y)
@@ -142,7 +142,7 @@ pub(super) fn wick() -> MeshPart {
 }
 
 /// A napkin that lies in soft folds.
-pub(super) fn cloth() -> MeshPart {
+pub(crate) fn cloth() -> MeshPart {
     sheet(120, 90, |uv| {
         let sway = 0.07 * noise(uv, ivec2(3, 2));
         let folds = smoothstep(0.1, 1.0, noise(vec2(uv.x, uv.y + sway - 0.25 * uv.x), ivec2(2, 8)));

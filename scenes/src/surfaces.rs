@@ -1,4 +1,4 @@
-//! The materials of the showcase. Colours in images are sRGB; all others are linear.
+//! The materials of household things. Colours in images are sRGB; all others are linear.
 
 use std::f32::consts::TAU;
 
@@ -9,7 +9,7 @@ use glam::{IVec2, Vec2, Vec3, ivec2, vec2, vec3};
 use crate::patterns::{fractal, image, noise, normal_map, smoothstep, worley};
 
 /// Puts images into a material's slots, each repeated so many times across and down.
-fn textured<const N: usize>(
+pub(crate) fn textured<const N: usize>(
     world: &mut World,
     mut material: Material,
     images: [(TextureSlot, Image, Vec2); N],
@@ -20,13 +20,13 @@ fn textured<const N: usize>(
     material
 }
 
-pub(super) fn hammered_copper(world: &mut World) -> Material {
+pub(crate) fn hammered_copper(world: &mut World) -> Material {
     let dents = normal_map(256, |uv| 0.006 * worley(uv, IVec2::splat(10)).powi(2));
     let copper = Material::metal(vec3(0.93, 0.52, 0.34), 0.31);
     textured(world, copper, [(TextureSlot::Normal, dents, vec2(4.0, 4.0))])
 }
 
-pub(super) fn walnut(world: &mut World) -> Material {
+pub(crate) fn walnut(world: &mut World) -> Material {
     let grain = image(768, |uv| {
         let rings = (uv.y * 17.0 + 2.2 * fractal(uv, ivec2(2, 4))).rem_euclid(1.0);
         let late_wood = smoothstep(0.2, 0.85, rings) * smoothstep(1.0, 0.85, rings);
@@ -41,7 +41,7 @@ pub(super) fn walnut(world: &mut World) -> Material {
     textured(world, Material::plastic(Vec3::ONE, 0.3), images)
 }
 
-pub(super) fn plaster(world: &mut World) -> Material {
+pub(crate) fn plaster(world: &mut World) -> Material {
     let wash =
         image(256, |uv| vec3(0.36, 0.44, 0.45) * (1.0 + 0.13 * fractal(uv, IVec2::splat(9))));
     textured(
@@ -51,7 +51,7 @@ pub(super) fn plaster(world: &mut World) -> Material {
     )
 }
 
-pub(super) fn linen(world: &mut World) -> Material {
+pub(crate) fn linen(world: &mut World) -> Material {
     let stripes = image(512, |uv| {
         let from_edge = 0.5 - (uv.x - 0.5).abs();
         let band =
@@ -68,7 +68,7 @@ pub(super) fn linen(world: &mut World) -> Material {
     textured(world, Material { double_sided: true, ..Material::lambertian(Vec3::ONE) }, images)
 }
 
-pub(super) fn orange_peel(world: &mut World) -> Material {
+pub(crate) fn orange_peel(world: &mut World) -> Material {
     let pits = normal_map(256, |uv| 0.0032 * smoothstep(0.0, 0.7, worley(uv, IVec2::splat(22))));
     let blush = image(128, |uv| vec3(0.97, 0.52 + 0.06 * fractal(uv, ivec2(5, 3)), 0.04));
     let images =
@@ -76,7 +76,7 @@ pub(super) fn orange_peel(world: &mut World) -> Material {
     textured(world, Material::plastic(Vec3::ONE, 0.36), images)
 }
 
-pub(super) fn orange_pulp(world: &mut World) -> Material {
+pub(crate) fn orange_pulp(world: &mut World) -> Material {
     const SEGMENTS: f32 = 11.0;
     let polar = |uv: Vec2| vec2((uv - 0.5).to_angle() / TAU, 2.0 * (uv - 0.5).length());
     let sacs = move |uv| worley(polar(uv), ivec2(66, 7));
@@ -100,37 +100,37 @@ pub(super) fn orange_pulp(world: &mut World) -> Material {
 
 /// Its coat is a mirror, as is a pearl's: one that is nearly so would turn the spot light into
 /// fireflies on the wall.
-pub(super) fn cobalt_glaze() -> Material {
+pub(crate) fn cobalt_glaze() -> Material {
     let pigment = Material::lambertian(vec3(0.012, 0.04, 0.26));
     Material { clearcoat: 1.0, clearcoat_roughness: 0.0, ..pigment }
 }
 
-pub(super) fn gold() -> Material {
+pub(crate) fn gold() -> Material {
     Material::metal(vec3(1.0, 0.76, 0.34), 0.28)
 }
 
-pub(super) fn leaf() -> Material {
+pub(crate) fn leaf() -> Material {
     Material { double_sided: true, ..Material::plastic(vec3(0.035, 0.13, 0.02), 0.38) }
 }
 
-pub(super) fn grape() -> Material {
+pub(crate) fn grape() -> Material {
     Material::plastic(vec3(0.075, 0.024, 0.06), 0.36)
 }
 
-pub(super) fn pearl() -> Material {
+pub(crate) fn pearl() -> Material {
     let nacre = Material { metallic: 0.45, ..Material::plastic(vec3(0.9, 0.85, 0.78), 0.35) };
     Material { clearcoat: 1.0, clearcoat_roughness: 0.0, ..nacre }
 }
 
-pub(super) fn beeswax() -> Material {
+pub(crate) fn beeswax() -> Material {
     Material::plastic(vec3(0.85, 0.68, 0.38), 0.45)
 }
 
-pub(super) fn glass() -> Material {
+pub(crate) fn glass() -> Material {
     Material { transmission: 1.0, thickness: 1.0, ..Material::plastic(Vec3::ONE, 0.0) }
 }
 
-pub(super) fn wine() -> Material {
+pub(crate) fn wine() -> Material {
     let attenuation_color = vec3(0.72, 0.1, 0.13);
     Material { ior: 1.34, attenuation_color, attenuation_distance: 0.03, ..glass() }
 }
