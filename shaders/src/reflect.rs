@@ -24,7 +24,7 @@ pub struct Program {
 /// A buffer that a kernel uses.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Binding {
-    /// The name of the block's one member, or of the `usamplerBuffer`.
+    /// The name of the block's one member, or of the `uniform` variable.
     pub name: String,
     /// How the kernel sees it.
     pub kind: BindingKind,
@@ -39,6 +39,8 @@ pub enum BindingKind {
     Uniform(Layout),
     /// A `usamplerBuffer`.
     Texels,
+    /// An `accelerationStructureEXT`.
+    TopLevel,
 }
 
 /// Reflects glslang's output, drops the resources that no code uses, and numbers the others.
@@ -172,6 +174,10 @@ impl<'a> Index<'a> {
     fn binding(&self, id: Word, class: StorageClass, type_id: Word) -> Result<Binding, String> {
         if class == StorageClass::UniformConstant {
             let name = self.name(id).to_owned();
+            let opcode = self.definition(type_id).map(|definition| definition.class.opcode);
+            if opcode == Some(Op::TypeAccelerationStructureKHR) {
+                return Ok(Binding { name, kind: BindingKind::TopLevel });
+            }
             if !self.is_texel_table(type_id) {
                 return Err(format!("{name} must be a usamplerBuffer or a block"));
             }

@@ -8,6 +8,7 @@ use std::path::PathBuf;
 use std::sync::LazyLock;
 
 use alhazen_gpu::{Device, DeviceOptions};
+use alhazen_scene::Traversal;
 
 /// The one device that all tests share: the fastest, or the one that `ALHAZEN_DEVICE` names.
 ///
@@ -22,6 +23,16 @@ pub fn device() -> Device {
 /// How [`device`] is opened, for a test that needs a device of its own.
 pub fn device_options() -> DeviceOptions {
     DeviceOptions { selector: env::var("ALHAZEN_DEVICE").ok(), validate: true, timing: false }
+}
+
+/// The back end that the tests trace with: the one that `ALHAZEN_TRAVERSAL` names, or `auto`.
+///
+/// # Panics
+/// If the variable is no value of `--traversal`.
+pub fn traversal() -> Traversal {
+    env::var("ALHAZEN_TRAVERSAL").map_or(Traversal::Auto, |name| {
+        serde_json::from_value(name.into()).unwrap_or_else(|why| panic!("ALHAZEN_TRAVERSAL: {why}"))
+    })
 }
 
 /// The folder of sample models that `ALHAZEN_ASSETS` names. Without it, a test should return early.

@@ -21,8 +21,13 @@ pub struct Stage {
 impl Default for Stage {
     fn default() -> Self {
         let mut world = new_world();
-        let (size, filter) = (UVec2::splat(16), PixelFilter::Box);
-        world.insert_resource(RenderSettings { size, filter, ..RenderSettings::default() });
+        let (size, filter, traversal) = (UVec2::splat(16), PixelFilter::Box, crate::traversal());
+        world.insert_resource(RenderSettings {
+            size,
+            filter,
+            traversal,
+            ..RenderSettings::default()
+        });
         Self { world, motion: Motion::Still }
     }
 }

@@ -6,9 +6,9 @@ use std::fmt;
 
 use ash::vk;
 
-use crate::GpuError;
 use crate::error::While;
 use crate::instance::Instance;
+use crate::{GpuError, RayQueries};
 
 /// A Vulkan device, as `alhazen devices` lists it.
 #[derive(Clone, Debug, PartialEq)]
@@ -29,6 +29,8 @@ pub struct DeviceInfo {
     pub memory: u64,
     /// Threads that run in lockstep.
     pub subgroup_size: u32,
+    /// Whether kernels can trace through the driver.
+    pub ray_queries: RayQueries,
     /// How large things may be.
     pub limits: Limits,
     /// What alhazen needs and the device lacks. It can be used if this is empty.
@@ -133,6 +135,7 @@ pub fn list_devices() -> Result<Vec<DeviceInfo>, GpuError> {
 pub(crate) struct Adapter {
     pub(crate) raw: vk::PhysicalDevice,
     pub(crate) info: DeviceInfo,
+    pub(crate) extensions: Vec<vk::ExtensionProperties>,
     pub(crate) queue_family: u32,
     /// How many bits of a timestamp count; 0 if the queue has no clock.
     pub(crate) timestamp_bits: u32,
@@ -149,34 +152,44 @@ pub(crate) fn adapters(instance: &Instance) -> Result<Vec<Adapter>, GpuError> {
     if devices.is_empty() {
         return Err(GpuError::NoDevice);
     }
-    Ok(devices
+    devices
         .into_iter()
         .enumerate()
         .map(|(index, raw)| describe(&instance.raw, raw, index))
-        .collect())
+        .collect()
 }
 
-fn describe(instance: &ash::Instance, raw: vk::PhysicalDevice, index: usize) -> Adapter {
+fn describe(
+    instance: &ash::Instance,
+    raw: vk::PhysicalDevice,
+    index: usize,
+) -> Result<Adapter, GpuError> {
     // SAFETY: queries on a device of this instance.
-    let (properties, memory, families) = unsafe {
+    let (properties, memory, families, extensions) = unsafe {
         (
             instance.get_physical_device_properties(raw),
             instance.get_physical_device_memory_properties(raw),
             instance.get_physical_device_queue_family_properties(raw),
+            instance
+                .enumerate_device_extension_properties(raw)
+                .while_("listing a device's extensions")?,
         )
     };
     let mut properties_11 = vk::PhysicalDeviceVulkan11Properties::default();
     let mut properties_12 = vk::PhysicalDeviceVulkan12Properties::default();
     let version = properties.api_version;
-    let mut missing = if version >= vk::API_VERSION_1_2 {
+    let (mut missing, ray_queries) = if version >= vk::API_VERSION_1_2 {
         let mut chain = vk::PhysicalDeviceProperties2::default()
             .push_next(&mut properties_11)
             .push_next(&mut properties_12);
         // SAFETY: the device has the version that these structs need.
         unsafe { instance.get_physical_device_properties2(raw, &mut chain) };
-        missing_features(instance, raw, &properties_11)
+        (
+            missing_features(instance, raw, &properties_11),
+            RayQueries::of(instance, raw, &properties, &extensions),
+        )
     } else {
-        vec!["Vulkan 1.2"]
+        (vec!["Vulkan 1.2"], RayQueries::Absent)
     };
     let family =
         families.iter().position(|family| family.queue_flags.contains(vk::QueueFlags::COMPUTE));
@@ -204,16 +217,18 @@ fn describe(instance: &ash::Instance, raw: vk::PhysicalDevice, index: usize) -> 
         is_cpu: kind == DeviceKind::Cpu,
         memory,
         subgroup_size: properties_11.subgroup_size,
+        ray_queries,
         limits: limits(&properties.limits, properties_11.max_memory_allocation_size.min(heap)),
         missing,
     };
-    Adapter {
+    Ok(Adapter {
         raw,
         info,
+        extensions,
         queue_family: family.unwrap_or(0) as u32,
         timestamp_bits: family.map_or(0, |family| families[family].timestamp_valid_bits),
         nanoseconds_per_tick: properties.limits.timestamp_period,
-    }
+    })
 }
 
 /// For a device with Vulkan 1.2.

@@ -4,8 +4,9 @@ use std::any::TypeId;
 
 use alhazen_shaders::{Layout, ShaderStruct};
 
-use crate::Buffer;
+use crate::acceleration::Structure;
 use crate::memory::RawBuffer;
+use crate::{Buffer, TopLevel};
 
 /// Named buffers and push constants that kernels may use; usually derived.
 ///
@@ -16,7 +17,8 @@ pub trait Bindings {
     fn find(&self, name: &str) -> Option<Resource<'_>>;
 }
 
-/// What can be a field of [`Bindings`]: a [`Buffer`], a [`Push`], or a reference to or option of one.
+/// What can be a field of [`Bindings`]: a [`Buffer`], a [`Push`], a [`TopLevel`], or a reference
+/// to or option of one.
 pub trait Bindable {
     /// `None` offers nothing.
     fn resource(&self) -> Option<Resource<'_>>;
@@ -30,7 +32,7 @@ pub struct Push<T>(pub T);
 #[derive(Clone, Copy, Debug)]
 pub struct Named<'a, B>(pub &'a str, pub B);
 
-/// A buffer or push constant, with what is needed to check its type against the GLSL.
+/// Anything bindable, with what is needed to check its type against the GLSL.
 #[derive(Clone, Copy)]
 pub struct Resource<'a> {
     pub(crate) contents: Contents<'a>,
@@ -43,6 +45,7 @@ pub(crate) enum Contents<'a> {
     /// With its size in bytes, without padding.
     Buffer(&'a RawBuffer, u64),
     Push(&'a [u8]),
+    TopLevel(&'a Structure),
 }
 
 impl<'a> Resource<'a> {
@@ -60,6 +63,13 @@ impl<T: ShaderStruct> Bindable for Buffer<T> {
 impl<T: ShaderStruct> Bindable for Push<T> {
     fn resource(&self) -> Option<Resource<'_>> {
         Resource::of::<T>(Contents::Push(bytemuck::bytes_of(&self.0)))
+    }
+}
+
+impl Bindable for TopLevel {
+    fn resource(&self) -> Option<Resource<'_>> {
+        // To a kernel it is an address.
+        Resource::of::<u64>(Contents::TopLevel(&self.structure))
     }
 }
 

@@ -7,6 +7,7 @@ use alhazen_shaders::BindingKind;
 use ash::vk;
 
 use crate::GpuError;
+use crate::device::Shared;
 use crate::error::While;
 
 const SETS_PER_POOL: u32 = 64;
@@ -20,6 +21,7 @@ pub(crate) enum Descriptor {
     /// The first so many bytes of a buffer.
     Block(vk::DescriptorType, vk::Buffer, u64),
     Texels(vk::BufferView),
+    TopLevel(vk::AccelerationStructureKHR),
 }
 
 pub(crate) fn descriptor_type(kind: &BindingKind) -> vk::DescriptorType {
@@ -27,6 +29,7 @@ pub(crate) fn descriptor_type(kind: &BindingKind) -> vk::DescriptorType {
         BindingKind::Storage(_) => vk::DescriptorType::STORAGE_BUFFER,
         BindingKind::Uniform(_) => vk::DescriptorType::UNIFORM_BUFFER,
         BindingKind::Texels => vk::DescriptorType::UNIFORM_TEXEL_BUFFER,
+        BindingKind::TopLevel => vk::DescriptorType::ACCELERATION_STRUCTURE_KHR,
     }
 }
 
@@ -44,25 +47,25 @@ pub(crate) struct DescriptorSets {
 
 impl DescriptorSets {
     /// # Safety
-    /// All handles are of `device`, and the descriptors fit the layout.
+    /// All handles are of this device, and the descriptors fit the layout.
     pub(crate) unsafe fn get(
         &mut self,
-        device: &ash::Device,
+        shared: &Shared,
         layout: vk::DescriptorSetLayout,
         descriptors: Vec<Descriptor>,
     ) -> Result<vk::DescriptorSet, GpuError> {
-        let key = (layout, descriptors);
+        let (device, key) = (&shared.raw, (layout, descriptors));
         if let Some(set) = self.written.get(&key) {
             return Ok(*set);
         }
         let info = vk::DescriptorSetAllocateInfo::default()
-            .descriptor_pool(self.pool_with_room(device, key.1.len() as u32)?)
+            .descriptor_pool(self.pool_with_room(shared, key.1.len() as u32)?)
             .set_layouts(slice::from_ref(&layout));
         // SAFETY: the pool is ours alone and has room.
         let set = unsafe { device.allocate_descriptor_sets(&info) }.while_("binding buffers")?[0];
         for (descriptor, number) in key.1.iter().zip(0..) {
             let write = vk::WriteDescriptorSet::default().dst_set(set).dst_binding(number);
-            let block;
+            let (block, mut structures);
             let write = match descriptor {
                 &Descriptor::Block(kind, buffer, range) => {
                     block = [vk::DescriptorBufferInfo { buffer, offset: 0, range }];
@@ -71,6 +74,14 @@ impl DescriptorSets {
                 Descriptor::Texels(view) => write
                     .descriptor_type(vk::DescriptorType::UNIFORM_TEXEL_BUFFER)
                     .texel_buffer_view(slice::from_ref(view)),
+                Descriptor::TopLevel(structure) => {
+                    structures = vk::WriteDescriptorSetAccelerationStructureKHR::default()
+                        .acceleration_structures(slice::from_ref(structure));
+                    write
+                        .descriptor_type(vk::DescriptorType::ACCELERATION_STRUCTURE_KHR)
+                        .descriptor_count(1)
+                        .push_next(&mut structures)
+                }
             };
             // SAFETY: the set is new, and the caller vouches for the descriptor.
             unsafe { device.update_descriptor_sets(&[write], &[]) };
@@ -81,7 +92,7 @@ impl DescriptorSets {
 
     fn pool_with_room(
         &mut self,
-        device: &ash::Device,
+        shared: &Shared,
         count: u32,
     ) -> Result<vk::DescriptorPool, GpuError> {
         use vk::DescriptorType as Type;
@@ -90,13 +101,18 @@ impl DescriptorSets {
             (self.current, self.sets_taken, self.descriptors_taken) = (self.current + 1, 0, 0);
         }
         while self.pools.len() <= self.current {
-            let sizes = [Type::STORAGE_BUFFER, Type::UNIFORM_BUFFER, Type::UNIFORM_TEXEL_BUFFER]
-                .map(|ty| vk::DescriptorPoolSize { ty, descriptor_count: DESCRIPTORS_PER_POOL });
+            let sizes: Vec<_> =
+                [Type::STORAGE_BUFFER, Type::UNIFORM_BUFFER, Type::UNIFORM_TEXEL_BUFFER]
+                    .into_iter()
+                    .chain(shared.builder.is_some().then_some(Type::ACCELERATION_STRUCTURE_KHR))
+                    .map(|ty| vk::DescriptorPoolSize { ty, descriptor_count: DESCRIPTORS_PER_POOL })
+                    .collect();
             let info =
                 vk::DescriptorPoolCreateInfo::default().max_sets(SETS_PER_POOL).pool_sizes(&sizes);
             // SAFETY: all counts are positive.
             self.pools.push(
-                unsafe { device.create_descriptor_pool(&info, None) }.while_("binding buffers")?,
+                unsafe { shared.raw.create_descriptor_pool(&info, None) }
+                    .while_("binding buffers")?,
             );
         }
         self.sets_taken += 1;

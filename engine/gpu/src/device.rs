@@ -7,13 +7,14 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use ash::{ext, khr, vk};
 use gpu_allocator::vulkan::Allocator;
 
+use crate::acceleration::{self, Builder};
 use crate::adapter::{Adapter, adapters};
 use crate::error::While;
 use crate::instance::{Instance, has_extension};
 use crate::recorder::Recorder;
 use crate::retire::Retired;
 use crate::timing::Clock;
-use crate::{DeviceInfo, Frame, GpuError, Timing, memory};
+use crate::{DeviceInfo, Frame, GpuError, RayQueries, Timing, memory};
 
 /// Which device to open, and how closely to watch it.
 #[derive(Clone, Debug, Default)]
@@ -43,6 +44,8 @@ pub(crate) struct Shared {
     pub(crate) retired: Mutex<Retired>,
     pub(crate) clock: Option<Clock>,
     pub(crate) debug_utils: Option<ext::debug_utils::Device>,
+    /// For acceleration structures, if the device has ray queries.
+    pub(crate) builder: Option<Builder>,
     /// How many validation messages have already failed a submission.
     reported_messages: Mutex<usize>,
 }
@@ -73,6 +76,8 @@ impl Device {
             clock: options.timing.then(|| Clock::new(adapter)).flatten(),
             debug_utils: (instance.has_debug_utils)
                 .then(|| ext::debug_utils::Device::new(&instance.raw, &raw)),
+            builder: (adapter.info.ray_queries != RayQueries::Absent)
+                .then(|| Builder::new(&instance.raw, adapter.raw, &raw)),
             reported_messages: Mutex::new(0),
             raw,
             instance,
@@ -106,6 +111,14 @@ impl Device {
     /// Every warning and error of the validation layer so far.
     pub fn validation_messages(&self) -> Vec<String> {
         self.0.instance.messages(0)
+    }
+
+    pub(crate) fn is(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
+    }
+
+    pub(crate) fn builder(&self) -> Result<&Builder, GpuError> {
+        self.0.builder.as_ref().ok_or_else(|| GpuError::no_ray_queries(self.info()))
     }
 }
 
@@ -160,13 +173,12 @@ impl Drop for Shared {
 
 impl LogicalDevice {
     fn new(instance: &ash::Instance, adapter: &Adapter) -> Result<Self, GpuError> {
-        // SAFETY: a query on a device of this instance.
-        let offered = unsafe { instance.enumerate_device_extension_properties(adapter.raw) }
-            .while_("listing the device's extensions")?;
         // A device that offers this extension demands it.
-        let portability =
-            Some(khr::portability_subset::NAME).filter(|name| has_extension(&offered, name));
-        let extensions: Vec<_> = portability.iter().map(|name| name.as_ptr()).collect();
+        let portability = Some(khr::portability_subset::NAME)
+            .filter(|name| has_extension(&adapter.extensions, name));
+        let has_ray_queries = adapter.info.ray_queries != RayQueries::Absent;
+        let for_rays = acceleration::EXTENSIONS.into_iter().filter(|_| has_ray_queries);
+        let extensions: Vec<_> = for_rays.chain(portability).map(CStr::as_ptr).collect();
         let queues = [vk::DeviceQueueCreateInfo::default()
             .queue_family_index(adapter.queue_family)
             .queue_priorities(&[1.0])];
@@ -174,11 +186,17 @@ impl LogicalDevice {
         let mut features_12 = vk::PhysicalDeviceVulkan12Features::default()
             .buffer_device_address(true)
             .scalar_block_layout(true);
-        let info = vk::DeviceCreateInfo::default()
+        let mut info = vk::DeviceCreateInfo::default()
             .queue_create_infos(&queues)
             .enabled_extension_names(&extensions)
             .enabled_features(&features)
             .push_next(&mut features_12);
+        let mut queries = vk::PhysicalDeviceRayQueryFeaturesKHR::default().ray_query(true);
+        let mut structures = vk::PhysicalDeviceAccelerationStructureFeaturesKHR::default()
+            .acceleration_structure(true);
+        if has_ray_queries {
+            info = info.push_next(&mut queries).push_next(&mut structures);
+        }
         // SAFETY: only adapters that have these features are chosen.
         unsafe { instance.create_device(adapter.raw, &info, None) }
             .while_("opening the device")

@@ -3,6 +3,8 @@
 use alhazen_shaders::ShaderError;
 use ash::vk;
 
+use crate::DeviceInfo;
+
 const INSTALL_A_DRIVER: &str = "install your GPU's Vulkan driver, or Mesa's lavapipe to render on \
     the CPU (Debian and Ubuntu: apt install libvulkan1 mesa-vulkan-drivers; macOS: MoltenVK)";
 
@@ -21,6 +23,11 @@ pub enum GpuError {
     UnusableDevice { reasons: String },
     #[error("no Vulkan device matches {selector:?}; give an index or part of a name: {choices}")]
     NoSuchDevice { selector: String, choices: String },
+    #[error(
+        "{device} ({driver}) has no ray queries (VK_KHR_ray_query); use --traversal compute or \
+         auto, or see `alhazen devices` for other devices"
+    )]
+    NoRayQueries { device: String, driver: String },
     #[error(
         "validation needs the layer VK_LAYER_KHRONOS_validation, which cannot be loaded \
          (Debian and Ubuntu: apt install vulkan-validationlayers)"
@@ -53,6 +60,13 @@ pub enum GpuError {
     Validation { messages: Vec<String> },
     #[error(transparent)]
     Shader(#[from] ShaderError),
+}
+
+impl GpuError {
+    /// For a device that is asked for ray queries and has none.
+    pub fn no_ray_queries(device: &DeviceInfo) -> Self {
+        Self::NoRayQueries { device: device.name.clone(), driver: device.driver.clone() }
+    }
 }
 
 /// Turns a Vulkan status into an error that says what we were doing.

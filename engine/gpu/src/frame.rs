@@ -95,7 +95,8 @@ impl Frame {
         unsafe {
             raw.cmd_bind_pipeline(commands, compute, kernel.pipeline);
             if !descriptors.is_empty() {
-                let set = self.recorder.descriptor_sets.get(raw, kernel.set_layout, descriptors)?;
+                let set =
+                    self.recorder.descriptor_sets.get(shared, kernel.set_layout, descriptors)?;
                 raw.cmd_bind_descriptor_sets(commands, compute, kernel.layout, 0, &[set], &[]);
             }
             if let Some(bytes) = push_constants {
@@ -160,6 +161,12 @@ impl Frame {
         self.device.0.check_validation()
     }
 
+    /// Where to record a command that sees all that the earlier ones wrote.
+    pub(crate) fn next_command(&mut self) -> vk::CommandBuffer {
+        self.wait_for_earlier_commands();
+        self.recorder.commands
+    }
+
     /// `offset` is a multiple of 4 within the buffer.
     pub(crate) fn fill_from(&mut self, buffer: &RawBuffer, offset: u64, word: u32) {
         self.assert_owns(&buffer.device);
@@ -191,10 +198,7 @@ impl Frame {
     }
 
     fn assert_owns(&self, device: &Device) {
-        assert!(
-            Arc::ptr_eq(&self.device.0, &device.0),
-            "a frame cannot use another device's objects"
-        );
+        assert!(self.device.is(device), "a frame cannot use another device's objects");
     }
 
     fn launch(&mut self, kernel: &Kernel, threads: Threads) -> Result<Launch, GpuError> {
@@ -250,19 +254,27 @@ impl Frame {
     /// One global barrier, also against earlier frames. Each stage of a wavefront needs the one
     /// before, and a use by address could not be tracked, so finer barriers would gain nothing.
     fn wait_for_earlier_commands(&mut self) {
-        self.barrier(OUR_STAGES, vk::AccessFlags::MEMORY_READ | vk::AccessFlags::MEMORY_WRITE);
+        self.barrier(self.stages(), vk::AccessFlags::MEMORY_READ | vk::AccessFlags::MEMORY_WRITE);
+    }
+
+    /// Every stage in which a frame's commands touch memory.
+    fn stages(&self) -> vk::PipelineStageFlags {
+        use vk::PipelineStageFlags as Stage;
+        let builds =
+            self.device.0.builder.is_some().then_some(Stage::ACCELERATION_STRUCTURE_BUILD_KHR);
+        Stage::DRAW_INDIRECT | Stage::COMPUTE_SHADER | Stage::TRANSFER | builds.unwrap_or_default()
     }
 
     fn barrier(&mut self, stages: vk::PipelineStageFlags, access: vk::AccessFlags) {
         let barrier = vk::MemoryBarrier::default()
-            .src_access_mask(vk::AccessFlags::SHADER_WRITE | vk::AccessFlags::TRANSFER_WRITE)
+            .src_access_mask(vk::AccessFlags::MEMORY_WRITE)
             .dst_access_mask(access);
         let (raw, flags) = (&self.device.0.raw, vk::DependencyFlags::empty());
         // SAFETY: we are recording, and a compute queue has these stages.
         unsafe {
             raw.cmd_pipeline_barrier(
                 self.recorder.commands,
-                OUR_STAGES,
+                self.stages(),
                 stages,
                 flags,
                 &[barrier],
@@ -272,13 +284,6 @@ impl Frame {
         }
     }
 }
-
-/// Every stage in which a frame's commands touch memory.
-const OUR_STAGES: vk::PipelineStageFlags = vk::PipelineStageFlags::from_raw(
-    vk::PipelineStageFlags::DRAW_INDIRECT.as_raw()
-        | vk::PipelineStageFlags::COMPUTE_SHADER.as_raw()
-        | vk::PipelineStageFlags::TRANSFER.as_raw(),
-);
 
 impl Drop for Frame {
     fn drop(&mut self) {

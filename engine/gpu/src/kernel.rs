@@ -94,7 +94,7 @@ impl Kernel {
         let Some(push) = &self.program.push else { return Ok(None) };
         let resource = self.find(&push.name, bindings)?;
         let Contents::Push(bytes) = resource.contents else {
-            return Err(self.misbound(format!("{} is a push constant, not a buffer", push.name)));
+            return Err(self.misbound(format!("{} must be a push constant", push.name)));
         };
         self.check_type(None, &push.name, &push.layout, &resource)?;
         self.check_size(&push.name, &push.layout, bytes.len() as u64)?;
@@ -117,14 +117,20 @@ impl Kernel {
         bindings: &dyn Bindings,
     ) -> Result<Descriptor, GpuError> {
         let resource = self.find(name, bindings)?;
-        let Contents::Buffer(buffer, size) = resource.contents else {
-            return Err(self.misbound(format!("{name} is a buffer, not a push constant")));
+        let (buffer, size) = match (kind, resource.contents) {
+            (BindingKind::TopLevel, Contents::TopLevel(structure)) => {
+                self.check_device(name, &structure.storage.device)?;
+                return Ok(Descriptor::TopLevel(structure.handle));
+            }
+            (_, Contents::Buffer(buffer, size)) => (buffer, size),
+            _ => return Err(self.misbound(format!("{name} is not what its GLSL declares"))),
         };
-        if !Arc::ptr_eq(&buffer.device.0, &self.device.0) {
-            return Err(self.misbound(format!("{name} is on another device")));
-        }
+        self.check_device(name, &buffer.device)?;
         let limits = &self.device.info().limits;
         let (layout, range, limit) = match kind {
+            BindingKind::TopLevel => {
+                return Err(self.misbound(format!("{name} must be a top level")));
+            }
             BindingKind::Texels => return Ok(Descriptor::Texels(buffer.texel_view()?)),
             BindingKind::Storage(layout) => {
                 (layout, size, ("maxStorageBufferRange", limits.max_storage_buffer_range))
@@ -141,6 +147,13 @@ impl Kernel {
             .0
             .check_limit(range, limit, || format!("the size in bytes of {}", buffer.name))?;
         Ok(Descriptor::Block(descriptor_type(kind), buffer.handle, range))
+    }
+
+    fn check_device(&self, name: &str, device: &Device) -> Result<(), GpuError> {
+        if !device.is(&self.device) {
+            return Err(self.misbound(format!("{name} is on another device")));
+        }
+        Ok(())
     }
 
     fn check_type(
@@ -182,6 +195,9 @@ impl Kernel {
             let what = || format!("the number of {what} in {}", self.name);
             self.device.0.check_limit(wanted.into(), (limit, allowed.into()), what)
         };
+        if count(Type::ACCELERATION_STRUCTURE_KHR) > 0 {
+            self.device.builder()?;
+        }
         let storage = "maxPerStageDescriptorStorageBuffers";
         check("buffer blocks", count(Type::STORAGE_BUFFER), storage, limits.max_storage_buffers)?;
         let uniform = "maxPerStageDescriptorUniformBuffers";

@@ -4,11 +4,14 @@
 //! meet the shader's blocks by name through [`Bindings`], and runs them in order: barriers, labels
 //! and timers follow by themselves. Dropping anything frees it once the GPU is done with it.
 //!
+//! Where a device has ray queries, kernels can also trace a [`TopLevel`] of [`BottomLevel`]s.
+//!
 //! No Vulkan handle leaves this crate. What a kernel does with its buffers is up to its GLSL: an
 //! index out of range or a stale address is not caught.
 
 #![allow(unsafe_code)]
 
+mod acceleration;
 mod adapter;
 mod bindings;
 mod buffer;
@@ -26,6 +29,7 @@ mod retire;
 pub mod screen;
 mod timing;
 
+pub use acceleration::{BottomLevel, Placement, RayQueries, TopLevel, Triangle, Vertices};
 pub use adapter::{DeviceInfo, DeviceKind, Limits, list_devices};
 pub use alhazen_derive::Bindings;
 pub use bindings::{Bindable, Bindings, Named, Push, Resource};

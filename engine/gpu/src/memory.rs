@@ -4,7 +4,7 @@ use std::ffi::CString;
 use std::mem;
 use std::sync::Mutex;
 
-use ash::vk;
+use ash::vk::{self, BufferUsageFlags as Usage};
 use gpu_allocator::vulkan::{
     Allocation, AllocationCreateDesc, AllocationScheme, Allocator, AllocatorCreateDesc,
 };
@@ -17,6 +17,9 @@ use crate::{Device, GpuError, host_memory};
 
 /// Bytes in an RGBA32UI texel. Buffers are padded to whole ones.
 pub(crate) const TEXEL_BYTES: u64 = 16;
+
+/// Vulkan asks this of an acceleration structure's address.
+const STRUCTURE_ALIGNMENT: u64 = 256;
 
 /// Small buffers share allocations of this size.
 const BLOCK_BYTES: u64 = 64 << 20;
@@ -63,7 +66,32 @@ impl RawBuffer {
         size: u64,
         location: MemoryLocation,
     ) -> Result<Self, GpuError> {
-        use vk::BufferUsageFlags as Usage;
+        let mut usage = Usage::STORAGE_BUFFER
+            | Usage::UNIFORM_BUFFER
+            | Usage::UNIFORM_TEXEL_BUFFER
+            | Usage::INDIRECT_BUFFER
+            | Usage::TRANSFER_SRC
+            | Usage::TRANSFER_DST;
+        if device.0.builder.is_some() {
+            usage |= Usage::ACCELERATION_STRUCTURE_BUILD_INPUT_READ_ONLY_KHR;
+        }
+        // A buffer reference assumes this alignment unless it says otherwise.
+        Self::with_usage(device, name, size, location, (usage, TEXEL_BYTES))
+    }
+
+    /// Room for an acceleration structure, on a device that has them.
+    pub(crate) fn for_structure(device: &Device, size: u64) -> Result<Self, GpuError> {
+        let usage = (Usage::ACCELERATION_STRUCTURE_STORAGE_KHR, STRUCTURE_ALIGNMENT);
+        Self::with_usage(device, "an acceleration structure", size, MemoryLocation::GpuOnly, usage)
+    }
+
+    fn with_usage(
+        device: &Device,
+        name: &str,
+        size: u64,
+        location: MemoryLocation,
+        (usage, alignment): (Usage, u64),
+    ) -> Result<Self, GpuError> {
         let (shared, info) = (&device.0, device.info());
         let too_little = || GpuError::OutOfMemory {
             device: info.name.clone(),
@@ -82,13 +110,7 @@ impl RawBuffer {
         let limit = ("maxMemoryAllocationSize", info.limits.max_memory_allocation_size);
         shared.check_limit(size, limit, || format!("the size in bytes of {name}"))?;
 
-        let usage = Usage::STORAGE_BUFFER
-            | Usage::UNIFORM_BUFFER
-            | Usage::UNIFORM_TEXEL_BUFFER
-            | Usage::INDIRECT_BUFFER
-            | Usage::SHADER_DEVICE_ADDRESS
-            | Usage::TRANSFER_SRC
-            | Usage::TRANSFER_DST;
+        let usage = usage | Usage::SHADER_DEVICE_ADDRESS;
         let description = vk::BufferCreateInfo::default().size(size).usage(usage);
         // SAFETY: the size is positive and within the device's limit.
         let handle =
@@ -100,8 +122,7 @@ impl RawBuffer {
 
         // SAFETY: a query on a buffer of this device.
         let mut requirements = unsafe { shared.raw.get_buffer_memory_requirements(handle) };
-        // A buffer reference assumes this alignment unless it says otherwise.
-        requirements.alignment = requirements.alignment.max(TEXEL_BYTES);
+        requirements.alignment = requirements.alignment.max(alignment);
         let allocation_scheme = AllocationScheme::GpuAllocatorManaged;
         let request =
             AllocationCreateDesc { name, requirements, location, linear: true, allocation_scheme };

@@ -12,6 +12,7 @@ pub(crate) enum Garbage {
     Buffer(vk::Buffer, vk::BufferView, Allocation),
     Kernel(vk::Pipeline, vk::PipelineLayout, vk::DescriptorSetLayout),
     Queries(vk::QueryPool),
+    Structure(vk::AccelerationStructureKHR),
 }
 
 /// Frames are numbered as they begin. Any that was open when an object was dropped may use it,
@@ -79,6 +80,11 @@ impl Shared {
                     self.raw.destroy_descriptor_set_layout(set_layout, None);
                 }
                 Garbage::Queries(pool) => self.raw.destroy_query_pool(pool, None),
+                Garbage::Structure(structure) => {
+                    if let Some(builder) = &self.builder {
+                        builder.raw.destroy_acceleration_structure(structure, None);
+                    }
+                }
             }
         }
     }

@@ -70,6 +70,12 @@ shader_constants! {
         PART_MIRRORED: u32 = 1 << 30;
         /// The part has vertex colours.
         PART_COLORED: u32 = 1 << 31;
+        /// To ray hardware, the parts that stop a ray unless it has rules for every surface.
+        COVERAGE_OPAQUE: u32 = 1;
+        /// To ray hardware, the parts that shadow rays may pass.
+        COVERAGE_GLASS: u32 = 2;
+        /// To ray hardware, the parts that any ray may pass: they have alpha, or are invisible.
+        COVERAGE_SHEER: u32 = 4;
         /// In place of a packed normal or tangent that is missing, zero or not finite.
         NO_DIRECTION: u32 = 0x8000_8000;
     }

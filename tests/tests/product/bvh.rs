@@ -9,6 +9,7 @@ use fastrand::Rng;
 use glam::{DAffine3, DQuat, DVec3, Vec3, Vec4};
 
 const PROBE: &str = r#"
+#include <shared/Queue.glsl>
 #include "lib/geometry/traverse.glsl"
 layout(local_size_x = GROUP_SIZE) in;
 layout(scalar) readonly buffer Rays { vec3 rays[]; };
@@ -170,8 +171,8 @@ fn no_ray_gets_through_the_edges_of_a_closed_mesh_on_an_integer_grid() {
         let mut stage = Stage { motion, ..Stage::default() };
         stage.look(DVec3::Z, DVec3::ZERO, 40.0);
         stage.add(cube.clone(), Material::default(), DAffine3::IDENTITY);
-        for (ray, answer) in rays.iter().zip(trace(&mut stage.renderer(), &rays)) {
-            assert!(answer.x > 0.0 && answer.w == 1.0, "{ray:?} got through");
-        }
+        let answers = rays.iter().zip(trace(&mut stage.renderer(), &rays));
+        let leaks: Vec<_> = answers.filter(|(_, it)| !(it.x > 0.0 && it.w == 1.0)).collect();
+        assert!(leaks.is_empty(), "{} of {} rays got through: {leaks:?}", leaks.len(), rays.len());
     }
 }

@@ -1,6 +1,6 @@
 //! A change to the world reaches the picture, and causes no more work than it must.
 
-use alhazen_render::{Motion, RenderError, Renderer};
+use alhazen_render::{GeometryStats, Motion, RenderError, Renderer};
 use alhazen_scene::shapes::Shape;
 use alhazen_scene::{
     Deforming, Hidden, Image, Material, Mesh, MeshInstance, MeshPart, ParentFromObject,
@@ -39,7 +39,8 @@ fn moving_or_hiding_an_instance_uploads_no_mesh_and_builds_no_tree() {
     assert_eq!(sky_shown(&mut renderer), 1.0);
     renderer.world_mut().entity_mut(square).remove::<Hidden>();
     assert_eq!(sky_shown(&mut renderer), 0.5);
-    assert_eq!(renderer.geometry_stats(), before);
+    let after = renderer.geometry_stats();
+    assert_eq!(after, GeometryStats { build_time: after.build_time, ..before });
 }
 
 #[test]

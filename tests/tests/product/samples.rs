@@ -7,7 +7,8 @@ use alhazen_tests::stage;
 use glam::UVec2;
 
 fn render(file: &Path) -> stage::Picture {
-    let settings = Settings { size: Some(Size(UVec2::new(48, 32))), ..Settings::default() };
+    let (size, traversal) = (Some(Size(UVec2::new(48, 32))), Some(alhazen_tests::traversal()));
+    let settings = Settings { size, traversal, ..Settings::default() };
     let scene = Scene::load(file, settings).unwrap();
     let mut picture = Picture::new(&alhazen_tests::device(), scene).unwrap();
     stage::Picture::take(picture.renderer(), 16)

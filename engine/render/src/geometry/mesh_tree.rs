@@ -1,5 +1,7 @@
 //! The tree over the triangles of one mesh, or of many flattened into one space.
 
+use std::sync::Arc;
+
 use alhazen_scene::{Mesh, MeshPart};
 use alhazen_shaders::shared::BvhItem;
 use glam::{DAffine3, Vec3A};
@@ -14,6 +16,29 @@ const FARTHEST_VERTEX: f32 = 1e12;
 pub(super) fn pair_mesh(mesh: &Mesh, vertices: Vertices) -> Vec<Vec<Pair>> {
     let pair = |part: &MeshPart| pair_triangles(&part.triangles, &part.positions, vertices);
     mesh.parts.par_iter().map(pair).collect()
+}
+
+/// The pairs of a mesh, which hold for as long as it keeps its triangles.
+pub(super) struct Pairing {
+    pairs: Vec<Vec<Pair>>,
+    triangles: Vec<Arc<[[u32; 3]]>>,
+}
+
+impl Pairing {
+    pub fn new(mesh: &Mesh, vertices: Vertices) -> Self {
+        let triangles = mesh.parts.iter().map(|part| part.triangles.clone()).collect();
+        Self { pairs: pair_mesh(mesh, vertices), triangles }
+    }
+
+    pub fn fits(&self, mesh: &Mesh) -> bool {
+        let ours = self.triangles.iter().map(Arc::as_ptr);
+        ours.eq(mesh.parts.iter().map(|part| Arc::as_ptr(&part.triangles)))
+    }
+
+    /// The mesh in its own space.
+    pub fn piece<'a>(&'a self, mesh: &'a Mesh) -> Piece<'a> {
+        Piece { mesh, pairs: &self.pairs, tree_from_object: DAffine3::IDENTITY, first_part: 0 }
+    }
 }
 
 /// A mesh as it enters a tree.
@@ -36,7 +61,7 @@ impl Piece<'_> {
     }
 
     /// Every pair, with its part and its positions.
-    fn leaves(&self) -> impl Iterator<Item = ((Pair, u32), Option<[Vec3A; 4]>)> {
+    pub fn leaves(&self) -> impl Iterator<Item = ((Pair, u32), Option<[Vec3A; 4]>)> {
         self.pairs.iter().enumerate().flat_map(move |(part, pairs)| {
             let number = self.first_part + part as u32;
             pairs.iter().map(move |pair| ((*pair, number), self.corners(part, pair)))

@@ -11,6 +11,7 @@ use glam::{DAffine3, DMat3};
 
 use super::attributes::Attributes;
 use super::parts::{Parts, Placed};
+use super::ray_query::coverage;
 use crate::materials::Materials;
 use crate::origin::rows;
 use crate::shading::{Reach, Shaders};
@@ -22,11 +23,23 @@ const MOST_SINGLE_UPLOADS: usize = 64;
 const FLAT_THICKNESS: f64 = 1e-4;
 
 #[derive(Resource)]
-pub(super) struct PartTable(pub Buffer<PlacedPart>);
+pub(super) struct PartTable {
+    pub rows: Buffer<PlacedPart>,
+    coverages: Vec<u8>,
+}
 
 impl PartTable {
     pub fn new(device: &Device) -> Result<Self, RenderError> {
-        Ok(Self(Buffer::new(device, "placed parts", 0)?))
+        Ok(Self { rows: Buffer::new(device, "placed parts", 0)?, coverages: Vec::new() })
+    }
+
+    /// The `COVERAGE_` bit of each part.
+    pub fn coverages(&self) -> &[u8] {
+        &self.coverages
+    }
+
+    pub fn coverages_of(&self, placed: &Placed) -> &[u8] {
+        &self.coverages[placed.parts()]
     }
 }
 
@@ -136,13 +149,15 @@ pub(super) fn write(
         for (number, placed) in (0..).zip(parts.instances()) {
             rows.append(&mut written, number, placed)?;
         }
-        table.0 = Buffer::from_slice(&gpu.0, "placed parts", &written)?;
+        table.rows = Buffer::from_slice(&gpu.0, "placed parts", &written)?;
+        table.coverages = written.iter().map(coverage).collect();
         return Ok(true);
     }
     for &(number, placed) in &moved {
         written.clear();
         rows.append(&mut written, number, placed)?;
-        table.0.write(placed.first_part as usize, &written)?;
+        table.rows.write(placed.first_part as usize, &written)?;
+        table.coverages.splice(placed.parts(), written.iter().map(coverage));
     }
     Ok(!moved.is_empty())
 }

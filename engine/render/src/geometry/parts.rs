@@ -1,5 +1,7 @@
 //! Numbers the parts of all instances that are shown, and decides which instances are flattened.
 
+use std::ops::Range;
+
 use alhazen_scene::{Deforming, Displaced, Mesh, MeshInstance, Shown};
 use bevy_ecs::entity::{EntityHashMap, EntityHashSet};
 use bevy_ecs::prelude::*;
@@ -15,8 +17,16 @@ pub(super) struct Placed {
     pub entity: Entity,
     pub mesh: Entity,
     pub first_part: u32,
+    part_count: u32,
     /// Its triangles are in the one world-space tree instead of its mesh's.
     pub flattened: bool,
+}
+
+impl Placed {
+    /// The numbers of its parts.
+    pub fn parts(&self) -> Range<usize> {
+        self.first_part as usize..(self.first_part + self.part_count) as usize
+    }
 }
 
 /// The instances that are drawn. Changes only when their list or their numbering does.
@@ -77,10 +87,16 @@ pub(super) fn lay_out(
                 format!("its mesh has {part_count} parts, but it names {materials} materials");
             return Err(RenderError::invalid(name, problem));
         }
-        let (entity, first_part) = (name.entity, layout.len);
+        let (entity, first_part, part_count) = (name.entity, layout.len, part_count as u32);
         layout.index_of.insert(entity, layout.placed.len() as u32);
-        layout.placed.push(Placed { entity, mesh: drawn, first_part, flattened: false });
-        layout.len += part_count as u32;
+        layout.placed.push(Placed {
+            entity,
+            mesh: drawn,
+            first_part,
+            part_count,
+            flattened: false,
+        });
+        layout.len += part_count;
     }
     if *motion == Motion::Still {
         let flattened = meshes_to_flatten(&layout.placed, |mesh| {

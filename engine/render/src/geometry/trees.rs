@@ -1,22 +1,20 @@
 //! Builds, refits and uploads the trees of triangles.
 
 use std::ops::Range;
-use std::sync::Arc;
 
 use alhazen_gpu::Device;
 use alhazen_scene::{Deforming, Mesh};
 use alhazen_shaders::shared::BvhItem;
 use bevy_ecs::entity::{EntityHashMap, EntityHashSet};
 use bevy_ecs::prelude::*;
-use glam::DAffine3;
 use rayon::prelude::*;
 
+use super::flattened::Flattened;
 use super::heap::Heap;
-use super::mesh_tree::{MeshTree, Piece, pair_mesh};
-use super::part_table::Placements;
-use super::parts::{Parts, Placed};
+use super::mesh_tree::{MeshTree, Pairing};
+use super::parts::Parts;
 use crate::RenderError;
-use crate::bvh::{Aabb, Pair, Tree, Vertices};
+use crate::bvh::{Aabb, Tree, Vertices};
 
 /// An entry of the traversal stack has 26 bits for an index.
 const MOST_ITEMS: u32 = 1 << 26;
@@ -49,15 +47,7 @@ impl Resident {
 /// What is kept of a deforming mesh's tree.
 struct Refittable {
     tree: Tree,
-    pairs: Vec<Vec<Pair>>,
-    triangles: Vec<Arc<[[u32; 3]]>>,
-}
-
-impl Refittable {
-    fn fits(&self, mesh: &Mesh) -> bool {
-        let ours = self.triangles.iter().map(Arc::as_ptr);
-        ours.eq(mesh.parts.iter().map(|part| Arc::as_ptr(&part.triangles)))
-    }
+    pairing: Pairing,
 }
 
 #[derive(Resource, Default)]
@@ -104,7 +94,8 @@ pub(super) fn build_meshes(
         .filter(|&mesh| seen.insert(mesh) && !trees.of_mesh.contains_key(&mesh))
         .filter_map(|entity| {
             let (mesh, deforming) = meshes.get(entity).ok()?;
-            let previous = refittable.remove(&entity).flatten().filter(|kept| kept.fits(&mesh));
+            let previous =
+                refittable.remove(&entity).flatten().filter(|kept| kept.pairing.fits(&mesh));
             Some((entity, mesh.into_inner(), deforming, previous))
         })
         .collect();
@@ -112,17 +103,14 @@ pub(super) fn build_meshes(
 
     let built: Vec<_> = jobs
         .into_par_iter()
-        .map(|(entity, mesh, deforming, previous)| (entity, mesh, build(mesh, deforming, previous)))
+        .map(|(entity, mesh, deforming, previous)| (entity, build(mesh, deforming, previous)))
         .collect();
-    let ranges = built.iter().map(|(_, _, (built, _))| bvh.0.allocate(built.tree.len()));
+    let ranges = built.iter().map(|(_, (built, _))| bvh.0.allocate(built.tree.len()));
     let ranges: Vec<_> = ranges.collect::<Result<_, _>>()?;
-    for ((entity, mesh, (built, pairs)), range) in built.into_iter().zip(ranges) {
+    for ((entity, (built, pairing)), range) in built.into_iter().zip(ranges) {
         bvh.0.write(range.start, built.items(range.start))?;
         let mut resident = Resident::new(range, &built.tree);
-        resident.refittable = pairs.map(|pairs| {
-            let triangles = mesh.parts.iter().map(|part| part.triangles.clone()).collect();
-            Refittable { tree: built.tree, pairs, triangles }
-        });
+        resident.refittable = pairing.map(|pairing| Refittable { tree: built.tree, pairing });
         trees.of_mesh.insert(entity, resident);
     }
     Ok(())
@@ -133,53 +121,30 @@ fn build(
     mesh: &Mesh,
     deforming: bool,
     previous: Option<Refittable>,
-) -> (MeshTree, Option<Vec<Vec<Pair>>>) {
-    let (pairs, tree) = match previous {
-        Some(kept) if deforming => (kept.pairs, Some(kept.tree)),
-        _ => (pair_mesh(mesh, if deforming { Vertices::Moving } else { Vertices::Still }), None),
-    };
-    let piece = Piece { mesh, pairs: &pairs, tree_from_object: DAffine3::IDENTITY, first_part: 0 };
-    if deforming {
-        (MeshTree::moving(&piece, tree), Some(pairs))
-    } else {
-        (MeshTree::still(&[piece]), None)
+) -> (MeshTree, Option<Pairing>) {
+    if !deforming {
+        return (MeshTree::still(&[Pairing::new(mesh, Vertices::Still).piece(mesh)]), None);
     }
+    let (pairing, tree) = match previous {
+        Some(kept) => (kept.pairing, Some(kept.tree)),
+        None => (Pairing::new(mesh, Vertices::Moving), None),
+    };
+    (MeshTree::moving(&pairing.piece(mesh), tree), Some(pairing))
 }
 
 /// Rebuilds the tree of the flattened instances if any of them has changed.
 pub(super) fn flatten(
-    meshes: Query<Ref<Mesh>>,
-    placements: Placements,
-    parts: Res<Parts>,
+    flattened: Flattened,
     mut trees: ResMut<Trees>,
     mut bvh: ResMut<Bvh>,
 ) -> Result<(), RenderError> {
-    let flattened = || parts.instances().iter().filter(|placed| placed.flattened);
-    let has_changed = |placed: &Placed| {
-        placements.has_changed(placed)
-            || meshes.get(placed.mesh).is_ok_and(|mesh| mesh.is_changed())
-    };
-    if !parts.is_changed() && !flattened().any(has_changed) {
+    if !flattened.has_changed() {
         return Ok(());
     }
     if let Some(stale) = trees.flattened.take() {
         bvh.0.release(stale.items);
     }
-    let used: EntityHashMap<&Mesh> = flattened()
-        .filter_map(|placed| Some((placed.mesh, meshes.get(placed.mesh).ok()?.into_inner())))
-        .collect();
-    if used.is_empty() {
-        return Ok(());
-    }
-    let pair = |(&entity, &mesh)| (entity, pair_mesh(mesh, Vertices::Still));
-    let pairs = EntityHashMap::from_iter(used.iter().par_bridge().map(pair).collect::<Vec<_>>());
-    let piece = |placed: &Placed| Piece {
-        mesh: used[&placed.mesh],
-        pairs: &pairs[&placed.mesh],
-        tree_from_object: placements.of(placed),
-        first_part: placed.first_part,
-    };
-    let built = MeshTree::still(&flattened().map(piece).collect::<Vec<_>>());
+    let Some(built) = flattened.build(MeshTree::still) else { return Ok(()) };
     let range = bvh.0.allocate(built.tree.len())?;
     bvh.0.write(range.start, built.items(range.start))?;
     trees.flattened = Some(Resident::new(range, &built.tree));

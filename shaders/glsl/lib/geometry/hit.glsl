@@ -25,6 +25,22 @@ struct HitPoint {
 
 uint hit_part(RayHit hit) { return hit.first_part + bvh_detail(hit.triangle >> 1).z; }
 
+// A triangle as the BVH holds it, in the tree's space.
+struct StoredTriangle {
+    vec3 corner;
+    vec3 edge1;
+    vec3 edge2;
+};
+
+StoredTriangle stored_triangle(BvhItem pair, RayHit hit) {
+    bool second = (hit.triangle & 1u) != 0u;
+    uvec3 fourth = uvec3(pair.words[0].w, pair.words[1].w, pair.words[2].w);
+    vec3 corner = uintBitsToFloat(pair.words[0].xyz);
+    vec3 edge1 = uintBitsToFloat(second ? pair.words[2].xyz : pair.words[1].xyz) - corner;
+    vec3 edge2 = uintBitsToFloat(second ? fourth : pair.words[2].xyz) - corner;
+    return StoredTriangle(corner, edge1, edge2);
+}
+
 // How far the plane that the triangle test sees may lie from a point computed on the triangle.
 float plane_margin(vec3 corner, vec3 edge1, vec3 edge2) {
     vec3 reach = abs(edge1) + abs(edge2);
@@ -34,16 +50,18 @@ float plane_margin(vec3 corner, vec3 edge1, vec3 edge2) {
     float per_area = inversesqrt(max(dot(normal, normal), 1e-30));
     vec3 normal_error = abs(a.yzx * b.zxy) + abs(a.zxy * b.yzx);
     float tilt = min(ROUNDING * dot(normal_error, reach) * per_area, LARGEST_SLIVER_MARGIN * length_scale);
+#if USES_RAY_QUERY
+    // A driver's test may err by a share of the triangle's size in any direction.
+    tilt += ROUNDING * length_scale;
+#endif
     return tilt + ROUNDING * dot(abs(normal), abs(corner)) * per_area;
 }
 
 HitPoint hit_point(RayHit hit) {
     BvhItem pair = fetch_BvhItem(bvh, hit.triangle >> 1);
     bool second = (hit.triangle & 1u) != 0u;
-    uvec3 fourth = uvec3(pair.words[0].w, pair.words[1].w, pair.words[2].w);
-    vec3 corner = uintBitsToFloat(pair.words[0].xyz);
-    vec3 edge1 = uintBitsToFloat(second ? pair.words[2].xyz : pair.words[1].xyz) - corner;
-    vec3 edge2 = uintBitsToFloat(second ? fourth : pair.words[2].xyz) - corner;
+    StoredTriangle stored = stored_triangle(pair, hit);
+    vec3 corner = stored.corner, edge1 = stored.edge1, edge2 = stored.edge2;
     vec3 position = corner + (hit.weights.x * edge1 + hit.weights.y * edge2);
     float margin = plane_margin(corner, edge1, edge2);
 

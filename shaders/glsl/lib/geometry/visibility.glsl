@@ -24,19 +24,26 @@ struct Visibility {
     Sampler random;  // Decides where alpha is between 0 and 1
     vec4 eye;        // The camera in homogeneous coordinates, for rays with a shell
     bool is_punctual; // The shadow ray's light, which solid glass does not stop
+    bool rounds_alpha; // Alpha above a half stops the ray, in place of a draw
     float t_shell;
     bool met_glass;
 };
 
 Visibility visibility_of(uint kind, uint shell, Sampler random) {
-    return Visibility(kind, shell, random, vec4(0.0), false, FAR_AWAY, false);
+    return Visibility(kind, shell, random, vec4(0.0), false, false, FAR_AWAY, false);
+}
+
+// Whether the ray may pass even a surface that is neither glass nor sheer.
+bool has_rules_for_all(Visibility v) {
+    if (v.kind == SOLID_RAY || v.kind == BOUNDARY_RAY) return true;
+    return HAS_SINGLE_SIDED != 0 && (v.kind == CAMERA_RAY || v.shell != NONE);
 }
 
 // Whether a hit needs a closer look at all.
 bool has_rules(Visibility v) {
-    if (HAS_ALPHA != 0 || HAS_MESH_VOLUMES != 0 || v.kind == SOLID_RAY) return true;
+    if (HAS_ALPHA != 0 || HAS_MESH_VOLUMES != 0) return true;
     if (HAS_TRANSMISSION != 0 && v.kind == SHADOW_RAY) return true;
-    return HAS_SINGLE_SIDED != 0 && (v.kind == CAMERA_RAY || v.shell != NONE);
+    return has_rules_for_all(v);
 }
 
 // Whether the front of a single-sided triangle lets light in to what the camera saw through a shell.
@@ -46,7 +53,14 @@ bool lets_light_in(uint part, uint flags, bool faces_eye, Visibility v) {
     return part == v.shell || all(bvec3(v.shell != NONE, (flags & PART_BODY) == 0u, !faces_eye));
 }
 
-// `heights` is positive where the ray's direction and the eye are on the triangle's front.
+// Positive where the ray's direction and the eye are on a triangle's front. All is in the tree's
+// space, and `normal` goes by the order of the vertices alone.
+vec2 heights_over(vec3 normal, vec3 corner, uint flags, vec3 direction, vec4 eye) {
+    const uint REVERSED = PART_FLATTENED | PART_MIRRORED;
+    vec3 front = normal * ((flags & REVERSED) == REVERSED ? -1.0 : 1.0);
+    return front * mat2x3(direction, eye.xyz - eye.w * corner);
+}
+
 bool stops_ray(RayHit hit, uint part, uint flags, vec2 heights, inout Visibility v) {
 #if HAS_MESH_VOLUMES
     if (v.kind == BOUNDARY_RAY) {
@@ -72,7 +86,7 @@ bool stops_ray(RayHit hit, uint part, uint flags, vec2 heights, inout Visibility
     if ((flags & MATERIAL_ALPHA) != 0u) {
         SurfacePoint point = hit_point(hit).point;
         // One draw for each triangle, since spatial splits let a ray meet a triangle twice.
-        float draw = sample_1d(v.random, hash(part, point.triangle));
+        float draw = v.rounds_alpha ? 0.5 : sample_1d(v.random, hash(part, point.triangle));
         if (shaded_opacity(point, current_sight) <= draw) return false;
     }
 #endif
@@ -96,9 +110,7 @@ float drop_unseen(inout PairHits found, uint item, uint first_part, vec3 directi
         RayHit candidate = RayHit(item * 2u + uint(second), first_part, weights_of(nearer.areas), nearer.t);
         uint part = hit_part(candidate);
         uint flags = placed_part(part).flags;
-        const uint REVERSED = PART_FLATTENED | PART_MIRRORED;
-        vec3 front = nearer.normal * ((flags & REVERSED) == REVERSED ? -1.0 : 1.0);
-        vec2 heights = front * mat2x3(direction, eye.xyz - eye.w * found.corner);
+        vec2 heights = heights_over(nearer.normal, found.corner, flags, direction, eye);
         bool passes = !stops_ray(candidate, part, flags, heights, v);
         if (HAS_ALPHA != 0 && (flags & MATERIAL_ALPHA) != 0u) handicap = 1.0 - DECAL_LEAD;
         found.first.t = mix(found.first.t, FAR_AWAY, passes && !second);

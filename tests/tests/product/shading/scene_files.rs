@@ -23,7 +23,11 @@ fn folder(scene: &str, files: &[(&str, &str)]) -> TempDir {
 
 fn load(folder: &TempDir, set: &[&str]) -> Result<Scene, Error> {
     let set = Some(set.iter().map(|text| text.parse().unwrap()).collect());
-    Scene::load(folder.path().join("scene.toml"), Settings { set, ..Settings::default() })
+    let traversal = Some(alhazen_tests::traversal());
+    Scene::load(
+        folder.path().join("scene.toml"),
+        Settings { set, traversal, ..Settings::default() },
+    )
 }
 
 fn render(scene: Scene) -> alhazen::Picture {

@@ -1,6 +1,7 @@
 //! `alhazen devices`
 
 use alhazen::{DeviceInfo, list_devices};
+use alhazen_gpu::RayQueries;
 
 use crate::terminal::print;
 
@@ -13,7 +14,7 @@ pub fn run() -> anyhow::Result<()> {
         let [major, minor, patch] = device.vulkan;
         let gibibytes = device.memory as f64 / f64::from(1 << 30);
         let verdict = match missing[..] {
-            [] => format!("Traces with our own BVH in compute, in subgroups of {subgroup_size}"),
+            [] => format!("{}. Subgroups of {subgroup_size}", tracing(device.ray_queries)),
             _ => format!("Cannot be used: it lacks {}", missing.join(", ")),
         };
         print(format_args!(
@@ -22,4 +23,12 @@ pub fn run() -> anyhow::Result<()> {
     }
     default?;
     Ok(())
+}
+
+fn tracing(ray_queries: RayQueries) -> &'static str {
+    match ray_queries {
+        RayQueries::Absent => "Traces with our own BVH in compute; it has no ray queries",
+        RayQueries::Emulated => "Traces with our own BVH in compute; its ray queries are emulated",
+        RayQueries::Hardware => "Traces with ray queries, in hardware",
+    }
 }
