@@ -1,6 +1,6 @@
 //! The Vulkan loader and instance, and the messages of the validation layer.
 
-use std::ffi::{CStr, c_void};
+use std::ffi::{CStr, c_char, c_void};
 use std::sync::{Arc, LazyLock, Mutex};
 
 use ash::{ext, khr, vk};
@@ -29,15 +29,22 @@ pub(crate) struct Instance {
 
 impl Instance {
     pub(crate) fn new(validate: bool) -> Result<Self, GpuError> {
-        let entry =
-            LOADER.as_ref().map_err(|reason| GpuError::NoLoader { reason: reason.clone() })?;
+        Self::with_extensions(validate, &[])
+    }
+
+    /// `required` are the names of extensions, as static C strings.
+    pub(crate) fn with_extensions(
+        validate: bool,
+        required: &'static [*const c_char],
+    ) -> Result<Self, GpuError> {
+        let entry = loader()?;
         let mut offered = offered_extensions(entry, None)?;
         if validate {
             let of_layer = offered_extensions(entry, Some(VALIDATION_LAYER));
             offered.extend(of_layer.map_err(|_| GpuError::NoValidationLayer)?);
         }
         let has = |name| has_extension(&offered, name);
-        let raw = create(entry, validate, has)?;
+        let raw = create(entry, validate, required, has)?;
         let has_debug_utils = has(ext::debug_utils::NAME);
         let mut instance = Self { raw, has_debug_utils, messenger: None, messages: Arc::default() };
         if validate {
@@ -82,6 +89,10 @@ impl Drop for Instance {
     }
 }
 
+pub(crate) fn loader() -> Result<&'static ash::Entry, GpuError> {
+    LOADER.as_ref().map_err(|reason| GpuError::NoLoader { reason: reason.clone() })
+}
+
 pub(crate) fn has_extension(offered: &[vk::ExtensionProperties], name: &CStr) -> bool {
     offered.iter().any(|extension| extension.extension_name_as_c_str() == Ok(name))
 }
@@ -97,13 +108,14 @@ fn offered_extensions(
 fn create(
     entry: &ash::Entry,
     validate: bool,
+    required: &[*const c_char],
     has: impl Fn(&'static CStr) -> bool,
 ) -> Result<ash::Instance, GpuError> {
     let application = vk::ApplicationInfo::default()
         .application_name(c"alhazen")
         .api_version(vk::API_VERSION_1_2);
     let mut info = vk::InstanceCreateInfo::default().application_info(&application);
-    let mut extensions = Vec::new();
+    let mut extensions = required.to_vec();
     if has(ext::debug_utils::NAME) {
         extensions.push(ext::debug_utils::NAME.as_ptr());
     }

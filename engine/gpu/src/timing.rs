@@ -2,15 +2,16 @@
 
 use std::collections::HashMap;
 use std::mem;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex};
 
 use ash::vk;
 
-use crate::GpuError;
 use crate::adapter::Adapter;
 use crate::device::{Shared, lock};
 use crate::error::While;
 use crate::retire::Garbage;
+use crate::{Device, GpuError};
 
 /// Each takes two queries.
 const DISPATCHES_PER_POOL: usize = 256;
@@ -32,6 +33,17 @@ pub(crate) struct Clock {
     valid_bits: u64,
     seconds_per_tick: f64,
     totals: Mutex<HashMap<Arc<str>, Timing>>,
+    is_running: AtomicBool,
+}
+
+impl Device {
+    /// Pauses or resumes the timing that [`DeviceOptions`](crate::DeviceOptions) asked for. Paused,
+    /// it costs nothing.
+    pub fn set_timing(&self, on: bool) {
+        if let Some(clock) = &self.0.clock {
+            clock.is_running.store(on, Ordering::Relaxed);
+        }
+    }
 }
 
 impl Clock {
@@ -44,6 +56,7 @@ impl Clock {
             valid_bits: u64::MAX >> (64 - adapter.timestamp_bits),
             seconds_per_tick: f64::from(adapter.nanoseconds_per_tick) * 1e-9,
             totals: Mutex::default(),
+            is_running: AtomicBool::new(true),
         })
     }
 
@@ -81,7 +94,7 @@ impl Stopwatch {
         kernel: &Arc<str>,
         record: impl FnOnce(),
     ) -> Result<(), GpuError> {
-        if shared.clock.is_none() {
+        if !shared.clock.as_ref().is_some_and(|clock| clock.is_running.load(Ordering::Relaxed)) {
             record();
             return Ok(());
         }
