@@ -13,6 +13,7 @@ mod integrator;
 mod lights;
 pub mod materials;
 mod origin;
+mod pick;
 mod renderer;
 pub mod shading;
 mod view;
@@ -26,6 +27,7 @@ pub use error::RenderError;
 pub use film::{Film, Guide};
 pub use geometry::{GeometryStats, Motion};
 pub use origin::Origin;
+pub use pick::Pick;
 pub use renderer::Renderer;
 
 /// The device that the world's tables live on.
