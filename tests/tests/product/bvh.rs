@@ -2,7 +2,9 @@
 
 use alhazen_gpu::{Buffer, Named};
 use alhazen_render::{Motion, Origin, Renderer};
-use alhazen_scene::{Deforming, Material, Mesh, MeshInstance, MeshPart, ParentFromObject};
+use alhazen_scene::{
+    Deforming, Material, Mesh, MeshInstance, MeshPart, ParentFromObject, Traversal,
+};
 use alhazen_shaders::KernelSource;
 use alhazen_tests::stage::Stage;
 use fastrand::Rng;
@@ -131,16 +133,21 @@ fn hits_match_brute_force_flattened_instanced_and_refitted() {
     }
 }
 
-#[test]
-fn no_ray_gets_through_the_edges_of_a_closed_mesh_on_an_integer_grid() {
-    const SIDE: i32 = 4;
+/// Half the side of a cube of unit squares.
+const SIDE: i32 = 4;
+
+fn on_axis(axis: usize, coordinates: [i32; 3]) -> Vec3 {
+    let mut coordinates = coordinates.map(|coordinate| coordinate as f32);
+    coordinates.rotate_right(axis);
+    Vec3::from(coordinates)
+}
+
+fn grid(from: i32, to: i32) -> impl Iterator<Item = (i32, i32)> {
+    (from..to).flat_map(move |u| (from..to).map(move |v| (u, v)))
+}
+
+fn cube_on_a_grid() -> MeshPart {
     let (mut positions, mut triangles) = (Vec::new(), Vec::new());
-    let on_axis = |axis: usize, [a, b, c]: [i32; 3]| {
-        let mut coordinates = [a as f32, b as f32, c as f32];
-        coordinates.rotate_right(axis);
-        Vec3::from(coordinates)
-    };
-    let grid = |from: i32, to: i32| (from..to).flat_map(move |u| (from..to).map(move |v| (u, v)));
     for (axis, wall) in (0..3).flat_map(|axis| [(axis, -SIDE), (axis, SIDE)]) {
         for (u, v) in grid(-SIDE, SIDE) {
             let first = positions.len() as u32;
@@ -150,6 +157,23 @@ fn no_ray_gets_through_the_edges_of_a_closed_mesh_on_an_integer_grid() {
             triangles.extend([[first, first + 1, first + 2], [first, first + 2, first + 3]]);
         }
     }
+    MeshPart { positions: positions.into(), triangles: triangles.into(), ..MeshPart::default() }
+}
+
+fn assert_cube_stops(rays: &[[Vec3; 2]], traversal: Traversal) {
+    for motion in [Motion::Still, Motion::Live] {
+        let mut stage = Stage { motion, ..Stage::default() };
+        stage.look(DVec3::Z, DVec3::ZERO, 40.0);
+        stage.settings().traversal = traversal;
+        stage.add(cube_on_a_grid(), Material::default(), DAffine3::IDENTITY);
+        for (ray, answer) in rays.iter().zip(trace(&mut stage.renderer(), rays)) {
+            assert!(answer.x > 0.0 && answer.w == 1.0, "{ray:?} got through");
+        }
+    }
+}
+
+#[test]
+fn no_ray_gets_through_the_edges_of_a_closed_mesh_on_an_integer_grid() {
     let mut rays = Vec::new();
     for (axis, way) in (0..3).flat_map(|axis| [(axis, -1), (axis, 1)]) {
         let along = on_axis(axis, [way, 0, 0]);
@@ -157,22 +181,14 @@ fn no_ray_gets_through_the_edges_of_a_closed_mesh_on_an_integer_grid() {
             grid(1 - 2 * SIDE, 2 * SIDE).map(|(u, v)| [on_axis(axis, [0, u, v]) / 2.0, along]),
         );
     }
-    let eye = Vec3::new(0.3, -1.7, 2.0);
-    rays.extend(
-        positions.iter().flat_map(|&p| [[Vec3::ZERO, p.normalize()], [eye, (p - eye).normalize()]]),
-    );
+    assert_cube_stops(&rays, alhazen_tests::traversal());
+}
 
-    let cube = MeshPart {
-        positions: positions.into(),
-        triangles: triangles.into(),
-        ..MeshPart::default()
-    };
-    for motion in [Motion::Still, Motion::Live] {
-        let mut stage = Stage { motion, ..Stage::default() };
-        stage.look(DVec3::Z, DVec3::ZERO, 40.0);
-        stage.add(cube.clone(), Material::default(), DAffine3::IDENTITY);
-        let answers = rays.iter().zip(trace(&mut stage.renderer(), &rays));
-        let leaks: Vec<_> = answers.filter(|(_, it)| !(it.x > 0.0 && it.w == 1.0)).collect();
-        assert!(leaks.is_empty(), "{} of {} rays got through: {leaks:?}", leaks.len(), rays.len());
-    }
+/// Vulkan only recommends this of ray queries, and lavapipe's let some of these rays through.
+#[test]
+fn our_own_bvh_stops_every_ray_that_is_aimed_at_a_vertex() {
+    let eyes = [Vec3::ZERO, Vec3::new(0.3, -1.7, 2.0)];
+    let at = |&vertex: &Vec3| eyes.map(|eye| [eye, (vertex - eye).normalize()]);
+    let rays: Vec<_> = cube_on_a_grid().positions.iter().flat_map(at).collect();
+    assert_cube_stops(&rays, Traversal::Compute);
 }
