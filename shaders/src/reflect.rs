@@ -19,6 +19,8 @@ pub struct Program {
     pub push: Option<Field>,
     /// Threads in a workgroup, along each axis.
     pub group_size: [u32; 3],
+    /// The size of its `shared` variables, without any padding.
+    pub shared_bytes: u32,
 }
 
 /// A buffer that a kernel uses.
@@ -52,10 +54,13 @@ pub(crate) fn program(spirv: &[u32]) -> Result<Program, String> {
             .flat_map(|instruction| instruction.operands.iter().filter_map(Operand::id_ref_any))
             .collect();
 
-    let (mut bindings, mut push) = (Vec::new(), None);
+    let (mut bindings, mut push, mut shared_bytes) = (Vec::new(), None, 0_u32);
     let (mut numbers, mut unused) = (HashMap::new(), HashSet::new());
     for (id, class, type_id) in index.variables() {
         use StorageClass::{PushConstant, StorageBuffer, Uniform, UniformConstant};
+        if class == StorageClass::Workgroup && used.contains(&id) {
+            shared_bytes = shared_bytes.saturating_add(index.packed_size(type_id));
+        }
         if !matches!(class, PushConstant | StorageBuffer | Uniform | UniformConstant) {
             continue;
         }
@@ -71,7 +76,7 @@ pub(crate) fn program(spirv: &[u32]) -> Result<Program, String> {
     let group_size = group_size(&module).ok_or("the workgroup size must be a literal")?;
     remove_variables(&mut module, &unused);
     renumber(&mut module, &numbers);
-    Ok(Program { spirv: module.assemble(), bindings, push, group_size })
+    Ok(Program { spirv: module.assemble(), bindings, push, group_size, shared_bytes })
 }
 
 pub(crate) fn load(spirv: &[u32]) -> Result<Module, String> {
@@ -211,6 +216,29 @@ impl<'a> Index<'a> {
             Some(Layout::Struct { mut fields, .. }) if fields.len() == 1 => Ok(fields.remove(0)),
             Some(_) => Err(format!("block {name} must have one member, by whose name it is bound")),
             None => Err(format!("block {name} may hold only numbers, vectors, arrays and structs")),
+        }
+    }
+
+    /// For a type that has no layout of its own.
+    fn packed_size(&self, type_id: Word) -> u32 {
+        let Some(definition) = self.definition(type_id) else { return 0 };
+        let count = |operand: &Operand| match operand {
+            Operand::IdRef(constant) => self.definition(*constant)?.operands.first().cloned(),
+            literal => Some(literal.clone()),
+        };
+        match (definition.class.opcode, &definition.operands[..]) {
+            (Op::TypeInt | Op::TypeFloat, [Operand::LiteralBit32(bits), ..]) => bits / 8,
+            (
+                Op::TypeVector | Op::TypeMatrix | Op::TypeArray,
+                [Operand::IdRef(element), length],
+            ) => {
+                let Some(Operand::LiteralBit32(length)) = count(length) else { return 0 };
+                self.packed_size(*element).saturating_mul(length)
+            }
+            (Op::TypeStruct, members) => (members.iter())
+                .map(|member| self.packed_size(member.unwrap_id_ref()))
+                .fold(0, u32::saturating_add),
+            _ => 4,
         }
     }
 

@@ -4,11 +4,11 @@ use std::cmp::Reverse;
 use std::ffi::{CStr, FromBytesUntilNulError};
 use std::fmt;
 
-use ash::vk;
+use ash::{khr, vk};
 
 use crate::error::While;
-use crate::instance::Instance;
-use crate::{GpuError, RayQueries};
+use crate::instance::{Instance, has_extension};
+use crate::{GpuError, Limits, RayQueries};
 
 /// A Vulkan device, as `alhazen devices` lists it.
 #[derive(Clone, Debug, PartialEq)]
@@ -48,33 +48,6 @@ pub enum DeviceKind {
     Integrated,
     /// A GPU with memory of its own.
     Discrete,
-}
-
-/// A device's limits, by their Vulkan names where there is one.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Limits {
-    /// Bytes in any one buffer.
-    pub max_memory_allocation_size: u64,
-    /// Bytes in a buffer that is bound to a `buffer` block.
-    pub max_storage_buffer_range: u64,
-    /// Bytes in a `uniform` block.
-    pub max_uniform_buffer_range: u64,
-    /// 16-byte texels in a buffer that is bound to a `usamplerBuffer`.
-    pub max_texel_buffer_elements: u64,
-    /// Bytes of push constants.
-    pub max_push_constants_size: u32,
-    /// Bytes of `shared` memory in a workgroup.
-    pub max_shared_memory_size: u32,
-    /// Threads in a workgroup.
-    pub max_group_size: u32,
-    /// Workgroups in a dispatch, along each axis.
-    pub max_group_count: [u32; 3],
-    /// `buffer` blocks that one kernel uses.
-    pub max_storage_buffers: u32,
-    /// `uniform` blocks that one kernel uses.
-    pub max_uniform_buffers: u32,
-    /// `usamplerBuffer`s that one kernel uses.
-    pub max_texel_buffers: u32,
 }
 
 impl fmt::Display for DeviceKind {
@@ -177,12 +150,16 @@ fn describe(
     };
     let mut properties_11 = vk::PhysicalDeviceVulkan11Properties::default();
     let mut properties_12 = vk::PhysicalDeviceVulkan12Properties::default();
+    let mut sizes = vk::PhysicalDeviceMaintenance4Properties::default().max_buffer_size(u64::MAX);
     let version = properties.api_version;
     let (mut missing, ray_queries) = if version >= vk::API_VERSION_1_2 {
         let mut chain = vk::PhysicalDeviceProperties2::default()
             .push_next(&mut properties_11)
             .push_next(&mut properties_12);
-        // SAFETY: the device has the version that these structs need.
+        if has_extension(&extensions, khr::maintenance4::NAME) {
+            chain = chain.push_next(&mut sizes);
+        }
+        // SAFETY: the device has the version and the extension that these structs need.
         unsafe { instance.get_physical_device_properties2(raw, &mut chain) };
         (
             missing_features(instance, raw, &properties_11),
@@ -207,6 +184,10 @@ fn describe(
     // Mesa 22 reports a heap of 2 GiB, and allocates from all of main memory.
     let memory = crate::host_memory::total().filter(|_| kind == DeviceKind::Cpu).unwrap_or(heap);
     let driver = [properties_12.driver_name_as_c_str(), properties_12.driver_info_as_c_str()];
+    let largest_buffer =
+        properties_11.max_memory_allocation_size.min(sizes.max_buffer_size).min(heap);
+    let limits = Limits::new(&properties.limits, largest_buffer);
+    missing.extend(limits.missing());
     let info = DeviceInfo {
         index,
         name: text(properties.device_name_as_c_str()),
@@ -218,7 +199,7 @@ fn describe(
         memory,
         subgroup_size: properties_11.subgroup_size,
         ray_queries,
-        limits: limits(&properties.limits, properties_11.max_memory_allocation_size.min(heap)),
+        limits,
         missing,
     };
     Ok(Adapter {
@@ -253,22 +234,6 @@ fn missing_features(
         ("subgroup votes and ballots", has_ballot),
     ];
     needs.into_iter().filter(|(_, present)| !present).map(|(name, _)| name).collect()
-}
-
-fn limits(limits: &vk::PhysicalDeviceLimits, max_memory_allocation_size: u64) -> Limits {
-    Limits {
-        max_memory_allocation_size,
-        max_storage_buffer_range: limits.max_storage_buffer_range.into(),
-        max_uniform_buffer_range: limits.max_uniform_buffer_range.into(),
-        max_texel_buffer_elements: limits.max_texel_buffer_elements.into(),
-        max_push_constants_size: limits.max_push_constants_size,
-        max_shared_memory_size: limits.max_compute_shared_memory_size,
-        max_group_size: limits.max_compute_work_group_invocations,
-        max_group_count: limits.max_compute_work_group_count,
-        max_storage_buffers: limits.max_per_stage_descriptor_storage_buffers,
-        max_uniform_buffers: limits.max_per_stage_descriptor_uniform_buffers,
-        max_texel_buffers: limits.max_per_stage_descriptor_sampled_images,
-    }
 }
 
 fn text(field: Result<&CStr, FromBytesUntilNulError>) -> String {

@@ -22,7 +22,7 @@ pub struct DeviceOptions {
     /// An index, or part of a name. By default, the fastest device.
     pub selector: Option<String>,
     /// Runs under the validation layer, synchronization checks included. Any message of the layer
-    /// fails the next submission.
+    /// fails the next submission, and kernels are held to the limits that every device has.
     pub validate: bool,
     /// Times every dispatch, for [`Device::take_timings`].
     pub timing: bool,
@@ -66,9 +66,13 @@ impl Device {
         let raw = LogicalDevice::new(&instance.raw, adapter)?;
         // SAFETY: the device was made with one queue of this family.
         let queue = unsafe { raw.get_device_queue(adapter.queue_family, 0) };
+        let mut info = adapter.info.clone();
+        if options.validate {
+            info.limits = info.limits.portable();
+        }
         Ok(Self(Arc::new(Shared {
             allocator: Mutex::new(memory::allocator(&instance.raw, &raw, adapter.raw)?),
-            info: adapter.info.clone(),
+            info,
             queue: Mutex::new(queue),
             queue_family: adapter.queue_family,
             idle_recorders: Mutex::default(),

@@ -24,8 +24,8 @@ pub enum GpuError {
     #[error("no Vulkan device matches {selector:?}; give an index or part of a name: {choices}")]
     NoSuchDevice { selector: String, choices: String },
     #[error(
-        "{device} ({driver}) has no ray queries (VK_KHR_ray_query); use --traversal compute or \
-         auto, or see `alhazen devices` for other devices"
+        "{device} has no ray queries (VK_KHR_ray_query) under {driver}; use --traversal compute \
+         or auto, or see `alhazen devices` for other devices"
     )]
     NoRayQueries { device: String, driver: String },
     #[error(

@@ -1,5 +1,5 @@
-//! How much main memory is left. A software device's allocations always succeed, and Linux kills
-//! the process when they are touched, so we must refuse them ourselves.
+//! How much main memory is left. A software device's allocations seem to succeed, and the process
+//! dies when they are touched, so we must refuse them ourselves.
 
 use std::fs;
 use std::path::Path;
@@ -26,7 +26,18 @@ pub(crate) fn available() -> Option<u64> {
         };
         Path::new(root).join(path).ancestors().filter_map(|group| left_in_group(group, files)).min()
     });
-    in_groups.chain([kibibytes * 1024]).min()
+    let (limits, status) = (read("/proc/self/limits"), read("/proc/self/status"));
+    let under_ulimits = ULIMITS.map(|ulimit| left_under(ulimit, &limits, &status));
+    in_groups.chain(under_ulimits.into_iter().flatten()).chain([kibibytes * 1024]).min()
+}
+
+/// The process's own limits, as `ulimit -v` and `-d` set them, each with its usage in `status`.
+const ULIMITS: [(&str, &str); 2] = [("Max address space", "VmSize:"), ("Max data size", "VmData:")];
+
+fn left_under((limit, usage): (&str, &str), limits: &str, status: &str) -> Option<u64> {
+    let values = limits.lines().find_map(|line| line.strip_prefix(limit))?;
+    let bytes: u64 = values.split_whitespace().next()?.parse().ok()?;
+    Some(bytes.saturating_sub(field(status, usage)? * 1024))
 }
 
 /// A control group's files for its limit and usage, and the prefix of its totals in `memory.stat`.

@@ -206,6 +206,13 @@ impl Kernel {
         check("tables", count(Type::UNIFORM_TEXEL_BUFFER), sampled, limits.max_texel_buffers)?;
         let push = "maxPushConstantsSize";
         check("push constant bytes", self.push_size(), push, limits.max_push_constants_size)?;
+        let shared = "maxComputeSharedMemorySize";
+        check(
+            "bytes of shared memory",
+            self.program.shared_bytes,
+            shared,
+            limits.max_shared_memory_size,
+        )?;
         let group = "maxComputeWorkGroupInvocations";
         check("threads of a workgroup", self.group_size(), group, limits.max_group_size)
     }

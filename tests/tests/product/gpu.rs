@@ -239,6 +239,23 @@ fn what_is_past_the_limits_is_refused() {
 }
 
 #[test]
+fn under_validation_a_kernel_is_held_to_what_every_device_has() {
+    let device = device();
+    let compile = |glsl: String| Kernel::new(&device, &KernelSource::text("test.comp", glsl));
+    let with_shared = |count: u32| {
+        compile(format!(
+            "struct S {{ mat2 m; vec3 v; int i; }}; shared S pool[{count}];
+            void main() {{ pool[gl_LocalInvocationIndex].i = 1; }}"
+        ))
+    };
+    with_shared(512).unwrap();
+    assert_fails(with_shared(513), "shared memory in test.comp is 16416");
+    assert_fails(compile("layout(local_size_x = 256) in; void main() {}".into()), "allows 128");
+    let pushed = "layout(push_constant) uniform P { vec4 p[9]; }; void main() { vec4 x = p[8]; }";
+    assert_fails(compile(pushed.into()), "maxPushConstantsSize");
+}
+
+#[test]
 fn a_timed_device_counts_dispatches_and_frees_what_is_dropped() {
     let device = Device::open(&DeviceOptions { timing: true, ..device_options() }).unwrap();
     let add = kernel(&device, ADD);
