@@ -37,6 +37,7 @@ mod passes;
 mod picture;
 mod pilot;
 mod sampling;
+pub mod saving;
 mod shader_values;
 mod staging;
 mod stopwatch;

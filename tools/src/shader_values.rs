@@ -1,10 +1,8 @@
 //! Checks a scene's shaders as it is loaded, and applies `--set` to them.
 
 use std::collections::{BTreeSet, HashMap};
-use std::fs;
 use std::path::{Path, PathBuf};
 
-use alhazen_import::decode_image;
 use alhazen_render::RenderError;
 use alhazen_render::shading::compile;
 use alhazen_scene::{Assignment, Imager, Light, ParamValue, Shader, Volume};
@@ -24,18 +22,19 @@ struct Used {
 /// are the scene file's, and name images from its `folder`.
 pub(crate) fn apply(scene: &mut Scene, flags: usize, folder: &Path) -> Result<(), Error> {
     let mut compiled = HashMap::new();
-    let mut all = Vec::new();
+    let (mut all, mut includes) = (Vec::new(), Vec::new());
     for (entity, Shader { source, .. }) in
         scene.world.query::<(Entity, &Shader)>().iter(&scene.world)
     {
         if !compiled.contains_key(source) {
             let shader = compile(source).map_err(RenderError::from)?;
-            scene.files.extend_from_slice(shader.includes());
+            includes.extend_from_slice(shader.includes());
             compiled.insert(source, shader);
         }
         let (short_name, shader) = (source.short_name().into(), compiled[source].clone());
         all.push(Used { entity, short_name, shader });
     }
+    scene.note_read(includes);
     all.iter().for_each(|used| warn_if_idle(scene.world.entity(used.entity), &used.shader));
     let assignments = scene.settings.set.clone().unwrap_or_default();
     let from_file = assignments.len() - flags;
@@ -138,12 +137,7 @@ fn parse(text: &str, param: &Param, shader: &str) -> Result<ParamValue, String> 
 }
 
 fn load_image(scene: &mut Scene, file: PathBuf) -> Result<ParamValue, String> {
-    let unreadable = |cause: String| format!("cannot read {}: {cause}", file.display());
-    if !file.is_file() {
-        return Err(unreadable("there is no such file".into()));
-    }
-    let bytes = fs::read(&file).map_err(|error| unreadable(error.to_string()))?;
-    let image = decode_image(&bytes).map_err(|error| unreadable(error.to_string()))?;
-    scene.files.push(file);
-    Ok(ParamValue::Image(scene.world.spawn(image).id()))
+    let image = alhazen_import::load_image(&mut scene.world, &file).map_err(|e| e.to_string())?;
+    scene.note_read([file]);
+    Ok(ParamValue::Image(image))
 }

@@ -15,4 +15,12 @@ pub enum ImportError {
         /// What is wrong, and where.
         fault: GltfFault,
     },
+    /// An image file is missing or broken.
+    #[error("cannot read {}: {cause}", file.display())]
+    Image {
+        /// As it was named.
+        file: PathBuf,
+        /// What is wrong.
+        cause: String,
+    },
 }

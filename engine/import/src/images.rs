@@ -1,12 +1,17 @@
 //! PNG, JPEG, WebP and KTX2, told apart by their first bytes. Gamma and colour profiles are ignored,
 //! as glTF asks.
 
+use std::fs;
 use std::io::Cursor;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use alhazen_scene::Image;
 use basisu::{DecodeFlags, TargetFormat, Transcoder};
+use bevy_ecs::prelude::*;
 use image::{ColorType, DynamicImage, ImageDecoder, ImageFormat, ImageReader, Limits};
+
+use crate::ImportError;
 
 /// 16,384 squared: 1 GiB once decoded.
 const MAX_TEXELS: u64 = 1 << 28;
@@ -45,6 +50,22 @@ impl From<basisu::Error> for ImageError {
     fn from(error: basisu::Error) -> Self {
         Self::Damaged(format!("it is not KTX2 in ETC1S or UASTC ({error:?})"))
     }
+}
+
+/// On an [`Image`] that is a file of its own: that file, by which a saved scene names it.
+#[derive(Component, Clone, Debug, PartialEq, Eq)]
+pub struct ImageFile(pub PathBuf);
+
+/// Spawns the [`Image`] in a file, as for a shader's `image` parameter.
+pub fn load_image(world: &mut World, file: &Path) -> Result<Entity, ImportError> {
+    let unreadable = |cause: String| ImportError::Image { file: file.into(), cause };
+    // Opening a pipe would wait for a writer.
+    if !file.is_file() {
+        return Err(unreadable("there is no such file".into()));
+    }
+    let bytes = fs::read(file).map_err(|error| unreadable(error.to_string()))?;
+    let image = decode_image(&bytes).map_err(|error| unreadable(error.to_string()))?;
+    Ok(world.spawn((image, ImageFile(file.into()))).id())
 }
 
 /// Decodes a PNG, JPEG, WebP or KTX2 file of any colour type and depth to 8-bit RGBA.

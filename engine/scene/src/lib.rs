@@ -23,8 +23,8 @@ mod transform;
 mod variants;
 
 pub use animation::{
-    Animation, CameraField, Channel, Curve, Field, Interpolation, LightField, MaterialField,
-    Playback, Pose, Property,
+    Animation, CameraField, Channel, Curve, Driven, DrivenProperties, Field, Interpolation,
+    LightField, MaterialField, Playback, Pose, Property,
 };
 pub use aov::Aov;
 pub use bevy_ecs::name::Name;

@@ -194,6 +194,9 @@ impl Settings {
         if self.time.is_some() || self.frames.is_some() {
             (fallback.time, fallback.frames) = (None, None);
         }
+        if self.transparent == Some(true) || self.backdrop.is_some() {
+            (fallback.transparent, fallback.backdrop) = (None, None);
+        }
         self.or_each(fallback)
     }
 

@@ -16,6 +16,13 @@ pub struct Variants {
     pub named: Arc<BTreeMap<String, Arc<[Entity]>>>,
 }
 
+impl Variants {
+    /// The materials of a variant, or with `None` the stored ones.
+    pub fn of(&self, name: Option<&str>) -> &Arc<[Entity]> {
+        name.and_then(|name| self.named.get(name)).unwrap_or(&self.stored)
+    }
+}
+
 /// Dresses the instances at and below `root` in a variant, or with `None` as they were stored.
 pub fn select_variant(world: &mut World, root: Entity, name: Option<&str>) {
     let mut instances = world.query::<(&mut MeshInstance, &Variants)>();
@@ -23,7 +30,7 @@ pub fn select_variant(world: &mut World, root: Entity, name: Option<&str>) {
     while let Some(entity) = pending.pop() {
         pending.extend(world.get::<Children>(entity).into_iter().flatten());
         if let Ok((instance, variants)) = instances.get_mut(world, entity) {
-            let chosen = name.and_then(|name| variants.named.get(name)).unwrap_or(&variants.stored);
+            let chosen = variants.of(name);
             instance.map_unchanged(|instance| &mut instance.materials).set_if_neq(chosen.clone());
         }
     }

@@ -61,6 +61,11 @@ impl Files {
         [self.model.clone()].into_iter().chain(others).collect()
     }
 
+    /// Whether one of [`Self::list`] is a file that the model would be let to read.
+    pub fn may_read(&self, file: &Path) -> bool {
+        (file == self.model || file.starts_with(&self.root)) && file.is_file()
+    }
+
     /// Exporters escape names or do not, and some write Windows' separators.
     fn resolve(&self, uri: &str) -> Result<PathBuf> {
         let unescape = |uri| percent_decode_str(uri).decode_utf8_lossy().replace('\\', "/");

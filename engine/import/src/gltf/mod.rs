@@ -98,6 +98,7 @@ fn import(spawner: &mut Spawner, asset: &Asset, options: &GltfOptions) -> Result
     if variant.is_some() {
         select_variant(spawner.world, nodes.root, variant);
     }
+    let files = asset.named_files();
     Ok(Model {
         root: nodes.root,
         cameras: nodes.cameras.into_values().flatten().collect(),
@@ -106,7 +107,8 @@ fn import(spawner: &mut Spawner, asset: &Asset, options: &GltfOptions) -> Result
         variants,
         scenes,
         extensions: extensions::used(&asset.json),
-        files: asset.named_files(),
+        sources: files.iter().filter(|file| asset.files.may_read(file)).cloned().collect(),
+        files,
         warnings: asset.warnings(),
     })
 }

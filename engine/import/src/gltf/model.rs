@@ -26,6 +26,8 @@ pub struct Model {
     pub extensions: Vec<String>,
     /// The canonical path of each file that the model names, read or not, the model's own first.
     pub files: Vec<PathBuf>,
+    /// Those of them that it may read: regular files under the asset root.
+    pub sources: Vec<PathBuf>,
     /// What was repaired or skipped. Loading has logged these already.
     pub warnings: Vec<String>,
 }

@@ -1,16 +1,23 @@
 //! TOML scene files, which compose glTF files, shapes, cameras, lights and settings.
 
+mod library;
 mod lights;
 mod materials;
 mod models;
+mod nodes;
+mod placement;
+mod saving;
+mod selector;
 mod shaders;
 mod source;
 mod values;
 
 use std::path::{Path, PathBuf};
 
-use alhazen_scene::{EnvironmentSource, Name, Settings, Viewpoint};
+use alhazen_scene::{EnvironmentSource, Material, Name, Settings, Viewpoint};
 use bevy_ecs::prelude::*;
+use library::{Library, Spawned, oldest_first};
+pub use saving::{Edits, Record};
 use serde::Deserialize;
 pub use source::SceneFileError;
 use source::{Place, Source};
@@ -28,6 +35,27 @@ pub struct SceneFile {
     pub models: Vec<Model>,
     /// Every file that it names.
     pub files: Vec<PathBuf>,
+    entities: Entities,
+}
+
+/// What a scene file needs from outside.
+#[derive(Clone, Debug, Default)]
+pub struct SceneFileOptions {
+    /// Overrides the file's own setting.
+    pub asset_root: Option<PathBuf>,
+    /// What a model's `props` may name, each with the function that spawns it.
+    pub props: Vec<(&'static str, fn(&mut World))>,
+}
+
+/// What the entries of each list have spawned, in their order.
+#[derive(Default)]
+struct Entities {
+    models: Vec<Spawned>,
+    lights: Vec<Entity>,
+    volumes: Vec<Entity>,
+    imagers: Vec<Entity>,
+    /// Those that a `[[material]]` picks from.
+    materials: Vec<Entity>,
 }
 
 #[derive(Default, Deserialize)]
@@ -42,9 +70,6 @@ struct Document {
     volume: Vec<shaders::VolumeEntry>,
     imager: Vec<shaders::ImagerEntry>,
 }
-
-/// The keys that hold a list of tables. One table stands for a list of one.
-const LISTS: &[&str] = &["camera", "model", "material", "light", "volume", "imager"];
 
 #[derive(Default, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -66,45 +91,52 @@ struct CameraEntry {
 }
 
 /// Spawns what a scene file describes. `text` is its contents; `file` names it in messages, and its
-/// paths are relative to that. `asset_root` overrides the file's own setting.
+/// paths are relative to that.
 ///
 /// `[[material]]` entries apply to every named material in the world.
 pub fn load_scene_file(
     world: &mut World,
     file: &Path,
     text: &str,
-    asset_root: Option<&Path>,
+    options: &SceneFileOptions,
 ) -> Result<SceneFile, SceneFileError> {
-    let source = Source::parse(file, text, LISTS)?;
+    let source = Source::parse(file, text)?;
     let document: Document = source.deserialize()?;
     let root = source.root();
     let settings = settings(&root, document.render, document.environment)?;
     let cameras = (root.key("camera").entries(&document.camera))
         .map(|(place, camera)| camera.spawn(world, &place))
         .collect::<Result<_, _>>()?;
-    for (place, light) in root.key("light").entries(&document.light) {
-        light.spawn(world, &place)?;
-    }
-    for (place, volume) in root.key("volume").entries(&document.volume) {
-        volume.spawn(world, &place)?;
-    }
-    for (order, (place, imager)) in (0..).zip(root.key("imager").entries(&document.imager)) {
-        imager.spawn(world, order, &place)?;
-    }
+    let lights = (root.key("light").entries(&document.light))
+        .map(|(place, light)| light.spawn(world, &place))
+        .collect::<Result<_, _>>()?;
+    let volumes = (root.key("volume").entries(&document.volume))
+        .map(|(place, volume)| volume.spawn(world, &place))
+        .collect::<Result<_, _>>()?;
+    let imagers = (root.key("imager").entries(&document.imager).zip(0..))
+        .map(|((place, imager), order)| imager.spawn(world, order, &place))
+        .collect::<Result<_, _>>()?;
 
-    let asset_root: Option<PathBuf> = asset_root.map(Into::into).or(settings.asset_root.clone());
-    let mut library = models::Library::new(asset_root);
-    let placed = (root.key("model").entries(&document.model))
-        .map(|(place, model)| Ok((model.spawn(world, &mut library, &place)?, model, place)))
+    let asset_root = options.asset_root.clone().or(settings.asset_root.clone());
+    let mut library = Library::new(SceneFileOptions { asset_root, ..options.clone() });
+    let model_entries = || root.key("model").entries(&document.model);
+    let mut models = model_entries()
+        .map(|(place, model)| model.spawn(world, &mut library, &place))
         .collect::<Result<Vec<_>, _>>()?;
+    let materials = oldest_first::<(With<Material>, With<Name>)>(world);
     for (place, material) in root.key("material").entries(&document.material) {
-        material.apply_to_matches(world, &place)?;
+        if !material.selects() {
+            return Err(place.error("a [[material]] needs `match`, a name; \"*\" matches all"));
+        }
+        material.apply_to_matches(world, &materials, &place)?;
     }
     // A model's own material is the more particular, so it comes last.
-    for (entity, model, place) in placed {
-        model.apply_material(world, entity, &place)?;
+    for ((place, model), spawned) in model_entries().zip(&mut models) {
+        model.change(world, &library, spawned, &place)?;
     }
-    Ok(SceneFile { settings, cameras, models: library.into_models(), files: source.named_files() })
+    let entities = Entities { models, lights, volumes, imagers, materials };
+    let (models, files) = (library.into_models(), source.named_files());
+    Ok(SceneFile { settings, cameras, models, files, entities })
 }
 
 fn settings(

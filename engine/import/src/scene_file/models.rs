@@ -1,19 +1,18 @@
-//! `[[model]]`: glTF files and shapes, placed in the scene.
+//! `[[model]]`: glTF files, shapes and props, placed in the scene.
 
-use std::collections::HashMap;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use alhazen_scene::shapes::Shape;
-use alhazen_scene::{Animation, Material, Mesh, MeshInstance, Name, NameOrIndex};
-use bevy_ecs::entity::EntityHashMap;
+use alhazen_scene::{Name, NameOrIndex, select_variant};
 use bevy_ecs::prelude::*;
-use glam::Vec3;
 use serde::Deserialize;
 
+use super::library::{Library, Spawned};
 use super::materials::MaterialEntry;
+use super::nodes::{NodeEntry, descendants};
+use super::placement::placement_of;
 use super::source::{Place, SceneFileError};
-use super::values::{Point, Rotation, Scale, transform};
-use crate::{GltfOptions, Model, load_gltf};
+use super::values::{Matrix, Point, Rotation, Scale};
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -23,121 +22,72 @@ pub(super) struct ModelEntry {
     scene: Option<NameOrIndex>,
     variant: Option<NameOrIndex>,
     shape: Option<Shape>,
+    props: Option<String>,
     translation: Option<Point>,
     rotation: Option<Rotation>,
     scale: Option<Scale>,
-    material: Option<MaterialEntry>,
-}
-
-/// What has been read or generated so far, so that a second use is an instance.
-#[derive(Default)]
-pub(super) struct Library {
-    asset_root: Option<PathBuf>,
-    shapes: HashMap<Shape, Entity>,
-    models: Vec<Model>,
-    /// Into `models`, by file, scene and variant.
-    indices: HashMap<(PathBuf, Option<NameOrIndex>, Option<NameOrIndex>), usize>,
-}
-
-impl Library {
-    pub fn new(asset_root: Option<PathBuf>) -> Self {
-        Self { asset_root, ..Self::default() }
-    }
-
-    pub fn into_models(self) -> Vec<Model> {
-        self.models
-    }
+    matrix: Option<Matrix>,
+    visible: Option<bool>,
+    #[serde(default)]
+    material: Vec<MaterialEntry>,
+    #[serde(default)]
+    node: Vec<NodeEntry>,
 }
 
 impl ModelEntry {
-    /// Returns the entity that carries the entry's transform.
+    /// Spawns the model as it is stored, so that the next entry can still make a true copy of it.
     pub fn spawn(
         &self,
         world: &mut World,
         library: &mut Library,
         place: &Place,
-    ) -> Result<Entity, SceneFileError> {
-        let transform = transform(self.translation, self.rotation, self.scale);
-        let name = |fallback: &str| Name::new(self.name.as_deref().unwrap_or(fallback).to_owned());
-        match (&self.file, self.shape) {
-            (Some(file), _) => {
-                place.refuse(&["shape"], "and `file` both say what the model is")?;
-                let root = self.instantiate(world, library, file, &place.key("file"))?;
-                Ok(world.spawn((name(&file.to_string_lossy()), transform)).add_child(root).id())
+    ) -> Result<Spawned, SceneFileError> {
+        if self.file.is_none() {
+            place.refuse(&["scene", "variant"], "is for glTF files")?;
+        }
+        match (&self.file, self.shape, &self.props) {
+            (Some(file), ..) => {
+                place.refuse(&["shape", "props"], "and `file` both say what the model is")?;
+                library.gltf(world, file, self.scene.as_ref(), &place.key("file"))
             }
-            (None, Some(shape)) => {
-                place.refuse(&["scene", "variant"], "is for glTF files")?;
-                let generate = || world.spawn(Mesh::from(shape.mesh())).id();
-                let mesh = *library.shapes.entry(shape).or_insert_with(generate);
-                let grey =
-                    Material { double_sided: true, ..Material::plastic(Vec3::splat(0.6), 0.5) };
-                let material = world.spawn((name(shape.name()), grey)).id();
-                Ok(world
-                    .spawn((name(shape.name()), transform, MeshInstance::new(mesh, material)))
-                    .id())
+            (None, Some(shape), _) => {
+                place.refuse(&["props"], "and `shape` both say what the model is")?;
+                Ok(library.shape(world, shape, self.name.as_deref().unwrap_or(shape.name())))
             }
-            (None, None) => Err(place.error("a [[model]] needs a `file` or a `shape`")),
+            (None, None, Some(name)) => library.props(world, name, &place.key("props")),
+            (None, None, None) => Err(place.error("a [[model]] needs a `file` or a `shape`")),
         }
     }
 
-    fn instantiate(
+    /// Makes the entry's changes to what was spawned for it, and to no other instance.
+    pub fn change(
         &self,
         world: &mut World,
-        library: &mut Library,
-        file: &Path,
-        place: &Place,
-    ) -> Result<Entity, SceneFileError> {
-        let file = place.existing_file(file)?;
-        let identity = file.canonicalize().map_err(|error| place.error(error))?;
-        let key = (identity, self.scene.clone(), self.variant.clone());
-        if let Some(&index) = library.indices.get(&key) {
-            return Ok(library.models[index].instantiate(world));
-        }
-        let options = GltfOptions {
-            asset_root: library.asset_root.clone(),
-            scene: self.scene.clone().map(|scene| scene.0),
-            variant: self.variant.clone().map(|variant| variant.0),
-        };
-        let model = load_gltf(world, &file, &options).map_err(|error| place.error(error))?;
-        let root = model.root;
-        library.indices.insert(key, library.models.len());
-        library.models.push(model);
-        Ok(root)
-    }
-
-    /// Applies the entry's `material` to what was spawned for it, and to no other instance.
-    pub fn apply_material(
-        &self,
-        world: &mut World,
-        spawned: Entity,
+        library: &Library,
+        spawned: &mut Spawned,
         place: &Place,
     ) -> Result<(), SceneFileError> {
-        let Some(entry) = &self.material else { return Ok(()) };
-        let place = place.key("material");
-        place.refuse(&["match"], "is for [[material]]: this one changes the whole model")?;
-        let materials = match world.get::<MeshInstance>(spawned) {
-            Some(shape) => shape.materials.to_vec(),
-            None => unshare_materials(world, spawned),
-        };
-        entry.apply(world, &materials, &place)
+        let root = spawned.root;
+        if let Some(name) = &self.name {
+            world.entity_mut(root).insert(Name::new(name.clone()));
+        }
+        placement_of!(self).apply(world.entity_mut(root), place)?;
+        if let Some(variant) = &self.variant {
+            let name = library.variant(spawned, variant, &place.key("variant"))?;
+            select_variant(world, root, Some(name));
+        }
+        if !self.material.is_empty() {
+            library.give_own_materials(world, spawned);
+        }
+        for (place, material) in place.key("material").entries(&self.material) {
+            material.apply_to_matches(world, &spawned.materials, &place)?;
+        }
+        if !self.node.is_empty() {
+            let nodes = descendants(world, root);
+            for (place, node) in place.key("node").entries(&self.node) {
+                node.apply(world, &nodes, &place)?;
+            }
+        }
+        Ok(())
     }
-}
-
-/// Gives the meshes below `root` copies of their materials, animated alike, and returns the copies.
-fn unshare_materials(world: &mut World, root: Entity) -> Vec<Entity> {
-    let mut copies = EntityHashMap::default();
-    let mut pending = vec![root];
-    while let Some(node) = pending.pop() {
-        pending.extend(world.get::<Children>(node).into_iter().flatten());
-        let Some(instance) = world.get::<MeshInstance>(node).cloned() else { continue };
-        let materials = instance.materials.iter().map(|&shared| {
-            *copies.entry(shared).or_insert_with(|| world.entity_mut(shared).clone_and_spawn())
-        });
-        let unshared = MeshInstance { materials: materials.collect(), ..instance };
-        world.entity_mut(node).insert(unshared);
-    }
-    for mut animation in world.query::<&mut Animation>().iter_mut(world) {
-        animation.drive_copies(&copies);
-    }
-    copies.values().copied().collect()
 }

@@ -1,7 +1,6 @@
 //! `shader` and `params`, and the entries that exist to carry them: `[[volume]]` and `[[imager]]`.
 
 use std::collections::BTreeMap;
-use std::fs;
 use std::path::{Path, PathBuf};
 
 use alhazen_scene::{Imager, Name, ParamValue, Shader, ShaderSource, Volume};
@@ -11,9 +10,10 @@ use bevy_ecs::prelude::*;
 use bytemuck::Zeroable;
 use serde::Deserialize;
 
+use super::placement::placement_of;
 use super::source::{Place, SceneFileError};
-use super::values::{Point, Rotation, Scale, transform};
-use crate::decode_image;
+use super::values::{Matrix, Point, Rotation, Scale};
+use crate::load_image;
 
 pub(super) type Params = BTreeMap<String, Param>;
 
@@ -38,6 +38,8 @@ pub(super) struct VolumeEntry {
     translation: Option<Point>,
     rotation: Option<Rotation>,
     scale: Option<Scale>,
+    matrix: Option<Matrix>,
+    visible: Option<bool>,
     shader: String,
     #[serde(default)]
     params: Params,
@@ -52,7 +54,7 @@ pub(super) struct ImagerEntry {
 }
 
 impl VolumeEntry {
-    pub fn spawn(&self, world: &mut World, place: &Place) -> Result<(), SceneFileError> {
+    pub fn spawn(&self, world: &mut World, place: &Place) -> Result<Entity, SceneFileError> {
         let (min, max) = (self.min.0.as_vec3(), self.max.0.as_vec3());
         if !max.cmpgt(min).all() {
             let problem = format!("max is {max}, but must be above min, {min}, along every axis");
@@ -60,9 +62,9 @@ impl VolumeEntry {
         }
         let shader = load(world, &self.shader, &self.params, place)?;
         let name = Name::new(self.name.as_deref().unwrap_or(shader.source.short_name()).to_owned());
-        let transform = transform(self.translation, self.rotation, self.scale);
-        world.spawn((name, Volume { min, max }, shader, transform));
-        Ok(())
+        let volume = world.spawn((name, Volume { min, max }, shader)).id();
+        placement_of!(self).apply(world.entity_mut(volume), place)?;
+        Ok(volume)
     }
 }
 
@@ -72,10 +74,10 @@ impl ImagerEntry {
         world: &mut World,
         order: i32,
         place: &Place,
-    ) -> Result<(), SceneFileError> {
+    ) -> Result<Entity, SceneFileError> {
         let shader = load(world, &self.shader, &self.params, place)?;
-        world.spawn((Name::new(shader.source.short_name().to_owned()), Imager { order }, shader));
-        Ok(())
+        let name = Name::new(shader.source.short_name().to_owned());
+        Ok(world.spawn((name, Imager { order }, shader)).id())
     }
 }
 
@@ -152,12 +154,8 @@ impl Param {
             }
             Self::Number(_) | Self::Vector(_) => Err(place.error("expected finite numbers")),
             Self::Image(path) => {
-                let file = place.existing_file(path)?;
-                let unreadable =
-                    |cause: String| place.error(format!("cannot read {file:?}: {cause}"));
-                let bytes = fs::read(&file).map_err(|error| unreadable(error.to_string()))?;
-                let image = decode_image(&bytes).map_err(|error| unreadable(error.to_string()))?;
-                Ok(ParamValue::Image(world.spawn(image).id()))
+                let image = load_image(world, &place.existing_file(path)?);
+                image.map(ParamValue::Image).map_err(|error| place.error(error))
             }
         }
     }

@@ -9,6 +9,10 @@ use serde::de::DeserializeOwned;
 use toml::Spanned;
 use toml::de::{DeArray, DeTable, DeValue, Deserializer};
 
+/// The keys that hold a list of tables. One table stands for a list of one.
+const LISTS: &[&str] = &["camera", "model", "material", "light", "volume", "imager"];
+const LISTS_OF_A_MODEL: &[&str] = &["material", "node"];
+
 /// A fault in a scene file, or in a file that it names.
 #[derive(Debug, thiserror::Error)]
 #[error("{}:{line}: {problem}", file.display())]
@@ -39,14 +43,15 @@ pub(super) struct Place<'a> {
 }
 
 impl<'a> Source<'a> {
-    /// A single table under one of the keys in `lists` becomes a list of one.
-    pub fn parse(file: &'a Path, text: &'a str, lists: &[&str]) -> Result<Self, SceneFileError> {
+    pub fn parse(file: &'a Path, text: &'a str) -> Result<Self, SceneFileError> {
         let mut root = DeTable::parse(text).map_err(|error| explain(file, text, &error))?;
-        for (key, value) in root.get_mut().iter_mut() {
-            if lists.contains(&key.get_ref().as_ref()) && value.get_ref().is_table() {
-                let table = mem::replace(value.get_mut(), DeValue::Boolean(false));
-                let list: DeArray = [Spanned::new(value.span(), table)].into_iter().collect();
-                *value.get_mut() = DeValue::Array(list);
+        make_lists(root.get_mut(), LISTS);
+        if let Some(DeValue::Array(models)) = root.get_mut().get_mut("model").map(Spanned::get_mut)
+        {
+            for model in models.iter_mut() {
+                if let DeValue::Table(model) = model.get_mut() {
+                    make_lists(model, LISTS_OF_A_MODEL);
+                }
             }
         }
         Ok(Self { file, text, root, named_files: RefCell::default() })
@@ -104,10 +109,8 @@ impl<'a> Place<'a> {
         }
     }
 
-    /// A path of the scene file, from the current folder. Windows' separators work everywhere.
     pub fn resolve(&self, path: &Path) -> PathBuf {
-        let folder = self.source.file.parent().unwrap_or(Path::new(""));
-        folder.join(path.to_string_lossy().replace('\\', "/"))
+        resolve(self.source.file, path)
     }
 
     /// Like [`Self::resolve`], for a file that must be there.
@@ -120,6 +123,21 @@ impl<'a> Place<'a> {
         let problem = format!("there is no file {file:?}; paths are relative to the scene file");
         Err(self.error(problem))
     }
+}
+
+fn make_lists(table: &mut DeTable, keys: &[&str]) {
+    for (key, value) in table.iter_mut() {
+        if keys.contains(&key.get_ref().as_ref()) && value.get_ref().is_table() {
+            let single = mem::replace(value.get_mut(), DeValue::Boolean(false));
+            let list: DeArray = [Spanned::new(value.span(), single)].into_iter().collect();
+            *value.get_mut() = DeValue::Array(list);
+        }
+    }
+}
+
+/// A path of the scene `file`, from the current folder. Windows' separators work everywhere.
+pub(super) fn resolve(file: &Path, path: &Path) -> PathBuf {
+    file.parent().unwrap_or(Path::new("")).join(path.to_string_lossy().replace('\\', "/"))
 }
 
 /// The choice that `word` is most likely a slip for, if any is near.
@@ -138,7 +156,7 @@ pub(super) fn nearest<'a>(
     best.filter(|&(likeness, _)| likeness >= NEAR).map(|(_, choice)| choice)
 }
 
-fn error_at(file: &Path, text: &str, offset: usize, problem: String) -> SceneFileError {
+pub(super) fn error_at(file: &Path, text: &str, offset: usize, problem: String) -> SceneFileError {
     let line = 1 + text.bytes().take(offset).filter(|&byte| byte == b'\n').count();
     SceneFileError { file: file.into(), line, problem }
 }

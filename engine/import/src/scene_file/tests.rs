@@ -8,7 +8,7 @@ use super::*;
 
 fn load(text: &str) -> Result<(World, SceneFile), SceneFileError> {
     let mut world = new_world();
-    let file = load_scene_file(&mut world, Path::new("room.toml"), text, None)?;
+    let file = load_scene_file(&mut world, Path::new("room.toml"), text, &Default::default())?;
     update(&mut world);
     Ok((world, file))
 }
@@ -114,7 +114,9 @@ fn a_file_named_twice_is_read_once() {
     let text = "[[model]]\nfile = 'triangle.gltf'\nmaterial = { roughness = 0.5 }
                 [[model]]\nfile = '.\\triangle.gltf'";
     let mut world = new_world();
-    let file = load_scene_file(&mut world, &folder.path().join("two.toml"), text, None).unwrap();
+    let file =
+        load_scene_file(&mut world, &folder.path().join("two.toml"), text, &Default::default())
+            .unwrap();
     assert_eq!((file.models.len(), world.query::<&Mesh>().iter(&world).count()), (1, 1));
     let mut instances = world.query::<&MeshInstance>();
     let roughness =

@@ -1,8 +1,8 @@
 //! Values that a scene file may write in more than one way.
 
-use alhazen_scene::ParentFromObject;
-use glam::{DAffine3, DQuat, DVec2, DVec3, EulerRot, Vec3};
+use glam::{DMat3, DQuat, DVec2, DVec3, EulerRot, Vec3};
 use serde::Deserialize;
+use toml::Value;
 
 /// One finite number, or a list of them.
 #[derive(Deserialize)]
@@ -65,6 +65,12 @@ spelled! {
 }
 
 spelled! {
+    /// Where the X, Y and Z axes go, one after the other.
+    Matrix(DMat3), "nine numbers: the X axis, then Y, then Z",
+    ref columns if columns.len() == 9 => DMat3::from_cols_slice(columns),
+}
+
+spelled! {
     /// A width and a height.
     Extent(DVec2), "a size above 0, or two: [width, height]",
     [both] if both > 0.0 => DVec2::splat(both),
@@ -98,12 +104,6 @@ spelled! {
 }
 
 spelled! {
-    /// A length above 0.
-    Distance(f32), "a number above 0",
-    [distance] if distance as f32 > 0.0 => distance as f32,
-}
-
-spelled! {
     /// An index of refraction.
     Ior(f32), "an index of refraction of 1 or more",
     [ior] if ior >= 1.0 => ior as f32,
@@ -115,15 +115,58 @@ spelled! {
     [degrees] => degrees.to_radians() as f32,
 }
 
-/// Scales, then rotates, then translates.
-pub(super) fn transform(
-    translation: Option<Point>,
-    rotation: Option<Rotation>,
-    scale: Option<Scale>,
-) -> ParentFromObject {
-    ParentFromObject(DAffine3::from_scale_rotation_translation(
-        scale.map_or(DVec3::ONE, |scale| scale.0),
-        rotation.map_or(DQuat::IDENTITY, |rotation| rotation.0),
-        translation.map_or(DVec3::ZERO, |translation| translation.0),
-    ))
+/// A length above 0, which may be `inf`.
+#[derive(Clone, Copy, Deserialize)]
+#[serde(try_from = "f32")]
+pub(super) struct Distance(pub f32);
+
+impl TryFrom<f32> for Distance {
+    type Error = &'static str;
+
+    fn try_from(distance: f32) -> Result<Self, Self::Error> {
+        if distance > 0.0 { Ok(Self(distance)) } else { Err("expected a number above 0, or inf") }
+    }
+}
+
+/// A wrapper as the value that is read back as it, bit for bit.
+pub(super) trait Spell {
+    fn spell(self) -> Value;
+}
+
+macro_rules! spell_with {
+    ($function:ident: $($name:ty),*) => {$(
+        impl Spell for $name {
+            fn spell(self) -> Value {
+                $function(self.0).into()
+            }
+        }
+    )*};
+}
+
+spell_with!(widen: Share, Amount, Distance, Ior);
+spell_with!(grey_or_rgb: Color, Reflectance);
+spell_with!(degrees: Angle);
+
+/// By way of its shortest decimal, so that 0.1 stays 0.1.
+pub(super) fn widen(number: f32) -> f64 {
+    shortest(number.into(), |near| near as f32 == number)
+}
+
+fn degrees(radians: f32) -> f64 {
+    shortest(f64::from(radians).to_degrees(), |near| near.to_radians() as f32 == radians)
+}
+
+fn grey_or_rgb(color: Vec3) -> Value {
+    one_or_three(color.to_array().map(widen))
+}
+
+pub(super) fn one_or_three([x, y, z]: [f64; 3]) -> Value {
+    if x == y && y == z { x.into() } else { vec![x, y, z].into() }
+}
+
+/// The number, rounded to the fewest digits that will do.
+pub(super) fn shortest(number: f64, will_do: impl Fn(f64) -> bool) -> f64 {
+    let rounded =
+        (0..f64::DIGITS as usize).filter_map(|digits| format!("{number:.digits$e}").parse().ok());
+    [0.0].into_iter().chain(rounded).find(|&near| will_do(near)).unwrap_or(number)
 }

@@ -123,7 +123,12 @@ fn a_scene_files_own_material_is_animated_too() {
     fixture.write("model.glb", fixture.glb());
     let text = "[[model]]\nfile = 'model.glb'\nmaterial = { roughness = 0.25 }";
     let mut world = alhazen_scene::new_world();
-    let file = alhazen_import::load_scene_file(&mut world, &fixture.path("a.toml"), text, None);
+    let file = alhazen_import::load_scene_file(
+        &mut world,
+        &fixture.path("a.toml"),
+        text,
+        &Default::default(),
+    );
     let mut loaded = crate::fixture::Loaded { world, model: file.unwrap().models.remove(0) };
     loaded.seek(0.5);
     let (_, material) = loaded.first();

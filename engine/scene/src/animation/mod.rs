@@ -85,11 +85,18 @@ impl From<Pose> for DAffine3 {
     }
 }
 
-type Values = HashMap<(Entity, Property), DVec4>;
+/// A property that an animation is driving.
+#[derive(Clone, Copy, Debug)]
+pub struct Driven {
+    /// What it held before, and gets back when the animation lets go of it.
+    pub stored: DVec4,
+    /// What the animation last wrote to it.
+    pub played: DVec4,
+}
 
-/// What the properties that are being driven held before, so that they can be put back.
-#[derive(Resource, Default)]
-struct Stored(Values);
+/// Every property that is being driven, by its entity. [`update`](crate::update) keeps this.
+#[derive(Resource, Debug, Default)]
+pub struct DrivenProperties(pub HashMap<(Entity, Property), Driven>);
 
 pub(crate) fn playback_changed(
     playback: Res<Playback>,
@@ -102,7 +109,7 @@ pub(crate) fn playback_changed(
 /// Writes the values of the moment that [`Playback`] names, and restores what it no longer drives.
 pub(crate) fn play(world: &mut World, animations: &mut QueryState<(Entity, &Animation)>) {
     let playback = *world.resource::<Playback>();
-    let mut driven = Values::new();
+    let mut driven = HashMap::new();
     if let Some(time) = playback.time {
         let mut playing: Vec<&Animation> = animations
             .iter(world)
@@ -118,16 +125,16 @@ pub(crate) fn play(world: &mut World, animations: &mut QueryState<(Entity, &Anim
         }
     }
 
-    let Stored(mut stored) = world.remove_resource().unwrap_or_default();
-    for ((target, property), value) in stored.extract_if(|key, _| !driven.contains_key(key)) {
-        property.replace(world, target, value);
+    let DrivenProperties(mut all) = world.remove_resource().unwrap_or_default();
+    for ((target, property), released) in all.extract_if(|key, _| !driven.contains_key(key)) {
+        property.replace(world, target, released.stored);
     }
-    for ((target, property), value) in driven {
-        if let Some(previous) = property.replace(world, target, value) {
-            stored.entry((target, property)).or_insert(previous);
+    for ((target, property), played) in driven {
+        if let Some(stored) = property.replace(world, target, played) {
+            all.entry((target, property)).or_insert(Driven { stored, played }).played = played;
         }
     }
-    world.insert_resource(Stored(stored));
+    world.insert_resource(DrivenProperties(all));
 }
 
 pub(crate) fn compose_poses(mut posed: Query<(&Pose, &mut ParentFromObject), Changed<Pose>>) {

@@ -30,7 +30,7 @@ pub enum Property {
 
 impl Property {
     /// Sets the property and returns what it held, or `None` if `target` lacks it.
-    pub(super) fn replace(self, world: &mut World, target: Entity, value: DVec4) -> Option<DVec4> {
+    pub fn replace(self, world: &mut World, target: Entity, value: DVec4) -> Option<DVec4> {
         let mut target = world.get_entity_mut(target).ok()?;
         match self {
             Self::Translation => edit(&mut target, |pose: &mut Pose| {

@@ -98,6 +98,13 @@ impl Settings {
         }
         let is_color = |color: &DVec3| color.is_finite() && color.min_element() >= 0.0;
         Invalid::unless("backdrop", self.backdrop, is_color, "0 or more in each channel")?;
+        let is_opaque = |_: &_| self.transparent != Some(true);
+        Invalid::unless(
+            "backdrop",
+            self.backdrop,
+            is_opaque,
+            "left out with a transparent background",
+        )?;
         Invalid::unless_amount("env_intensity", self.env_intensity)?;
         Invalid::unless("env_rotation", self.env_rotation, |x| x.is_finite(), "finite")?;
         if let Some(Exposure::Stops(stops)) = self.exposure {

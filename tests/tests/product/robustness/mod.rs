@@ -1,1 +1,4 @@
-//! Files as people save them, and what outlasts a long day.
+//! Files as people keep them: saved, saved again, and loaded all day.
+
+mod folder;
+mod saving;
