@@ -1,6 +1,6 @@
 //! Writes the GLSL include of a Rust struct.
 
-use crate::{Layout, Scalar, ShaderStruct};
+use crate::{Field, Layout, Scalar, ShaderStruct};
 
 /// Bytes in one texel of an RGBA32UI table.
 const TEXEL_BYTES: usize = 16;
@@ -63,7 +63,7 @@ pub(crate) fn include_path(layout: &Layout) -> String {
     format!("shared/{layout}.glsl")
 }
 
-/// The struct, its constants and, if it fills whole texels, a function that fetches one.
+/// The struct, its constants and, if it fills whole texels, functions from and to those.
 pub(crate) fn include<T: ShaderStruct>() -> String {
     let layout = T::layout();
     let Layout::Struct { name, fields } = &layout else { return String::new() };
@@ -83,6 +83,7 @@ pub(crate) fn include<T: ShaderStruct>() -> String {
     glsl += &T::constants();
     if layout.size().is_multiple_of(TEXEL_BYTES) {
         glsl += &fetch_function(&layout);
+        glsl.extend(texels_function(&layout));
     }
     glsl + "#endif\n"
 }
@@ -93,6 +94,26 @@ fn fetch_function(layout: &Layout) -> String {
     glsl += &format!("    int first = int(index * {texels}u);\n");
     glsl.extend((0..texels).map(|i| format!("    uvec4 t{i} = texelFetch(table, first + {i});\n")));
     glsl + &format!("    return {};\n}}\n", decode(layout, 0))
+}
+
+/// For a struct of floats and their vectors, which can be summed without regard to its fields.
+fn texels_function(layout: &Layout) -> Option<String> {
+    let Layout::Struct { fields, .. } = layout else { return None };
+    let mut words = Vec::new();
+    for Field { name, layout, .. } in fields {
+        match layout {
+            Layout::Scalar(Scalar::Float(32)) => words.push(format!("value.{name}")),
+            Layout::Vector(Scalar::Float(32), len) => {
+                words.extend((0..*len).map(|i| format!("value.{name}[{i}]")));
+            }
+            _ => return None,
+        }
+    }
+    let texels: Vec<_> = words.chunks(4).map(|four| format!("vec4({})", four.join(", "))).collect();
+    let (count, texels) = (texels.len(), texels.join(", "));
+    Some(format!(
+        "void as_texels({layout} value, out vec4 texels[{count}]) {{ texels = vec4[]({texels}); }}\n"
+    ))
 }
 
 /// An expression for the value that starts `offset` bytes into the texels `t0`, `t1`, ...

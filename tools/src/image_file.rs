@@ -1,27 +1,24 @@
 //! The image formats that pictures are written in.
 
-use std::io::{self, Cursor};
+mod openexr;
+
+use std::io;
 use std::path::Path;
 
-use exr::meta::attribute::Chromaticities;
-use exr::prelude::{
-    AnyChannel, AnyChannels, Compression, Encoding, FlatSamples, Image, Vec2, WritableImage,
-};
 use glam::UVec2;
+use image::ExtendedColorType;
 use image::codecs::jpeg::JpegEncoder;
-use image::codecs::png::{CompressionType, FilterType, PngEncoder};
-use image::{ExtendedColorType, ImageEncoder};
 
+pub(crate) use self::openexr::exr;
 use crate::Error;
-use crate::passes::Channel;
 
 const JPEG_QUALITY: u8 = 95;
-const REC_709: Chromaticities = Chromaticities {
-    red: Vec2(0.64, 0.33),
-    green: Vec2(0.3, 0.6),
-    blue: Vec2(0.15, 0.06),
-    white: Vec2(0.3127, 0.329),
-};
+/// Starts a JPEG's comment, whose length has 16 bits and counts itself.
+const JPEG_COMMENT: [u8; 2] = [0xff, 0xfe];
+const LONGEST_JPEG_COMMENT: usize = u16::MAX as usize - 2;
+
+/// A name and a text, which a file holds uncompressed ahead of its pixels.
+pub(crate) type Note = (String, String);
 
 /// A kind of image file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -46,34 +43,52 @@ impl ImageFormat {
     }
 }
 
-pub(crate) fn png(size: UVec2, pixels: &[[u8; 4]]) -> io::Result<Vec<u8>> {
+/// `pixels` have straight alpha, which is kept if `has_alpha`.
+pub(crate) fn png(
+    size: UVec2,
+    pixels: &[[u8; 4]],
+    has_alpha: bool,
+    notes: &[Note],
+) -> io::Result<Vec<u8>> {
     let mut bytes = Vec::new();
-    let encoder =
-        PngEncoder::new_with_quality(&mut bytes, CompressionType::Default, FilterType::Adaptive);
-    encode_rgb(encoder, size, pixels)?;
+    let mut encoder = png::Encoder::new(&mut bytes, size.x, size.y);
+    encoder.set_color(if has_alpha { png::ColorType::Rgba } else { png::ColorType::Rgb });
+    for (name, text) in notes {
+        encoder.add_itxt_chunk(name.clone(), text.clone())?;
+    }
+    let mut writer = encoder.write_header()?;
+    if has_alpha {
+        writer.write_image_data(pixels.as_flattened())?;
+    } else {
+        writer.write_image_data(&over_white(pixels))?;
+    }
+    writer.finish()?;
     Ok(bytes)
 }
 
-pub(crate) fn jpeg(size: UVec2, pixels: &[[u8; 4]]) -> io::Result<Vec<u8>> {
+/// JPEG has no alpha, so `pixels` are laid over white. A note is a comment, `name: text`.
+pub(crate) fn jpeg(size: UVec2, pixels: &[[u8; 4]], notes: &[Note]) -> io::Result<Vec<u8>> {
     let mut bytes = Vec::new();
-    encode_rgb(JpegEncoder::new_with_quality(&mut bytes, JPEG_QUALITY), size, pixels)?;
+    JpegEncoder::new_with_quality(&mut bytes, JPEG_QUALITY)
+        .encode(&over_white(pixels), size.x, size.y, ExtendedColorType::Rgb8)
+        .map_err(io::Error::other)?;
+    let mut comments = Vec::new();
+    for (name, text) in notes {
+        for piece in format!("{name}: {text}").as_bytes().chunks(LONGEST_JPEG_COMMENT) {
+            let length = (piece.len() as u16 + 2).to_be_bytes();
+            comments.extend([&JPEG_COMMENT, &length, piece].concat());
+        }
+    }
+    // The JFIF segment must stay first: two markers, and then its length.
+    let after_jfif = 4 + usize::from(u16::from_be_bytes([bytes[4], bytes[5]]));
+    bytes.splice(after_jfif..after_jfif, comments);
     Ok(bytes)
 }
 
-fn encode_rgb(encoder: impl ImageEncoder, size: UVec2, pixels: &[[u8; 4]]) -> io::Result<()> {
-    let rgb: Vec<u8> = pixels.iter().flat_map(|&[r, g, b, _]| [r, g, b]).collect();
-    encoder.write_image(&rgb, size.x, size.y, ExtendedColorType::Rgb8).map_err(io::Error::other)
-}
-
-pub(crate) fn exr(size: UVec2, channels: Vec<Channel>) -> io::Result<Vec<u8>> {
-    let (width, height) = (size.x as usize, size.y as usize);
-    let in_floats = |Channel { name, values }| AnyChannel::new(name, FlatSamples::F32(values));
-    let channels = AnyChannels::sort(channels.into_iter().map(in_floats).collect());
-    // Scan lines in order: every reader takes them, and the same picture gives the same bytes.
-    let encoding = Encoding { compression: Compression::ZIP16, ..Encoding::UNCOMPRESSED };
-    let mut image = Image::from_encoded_channels((width, height), encoding, channels);
-    image.attributes.chromaticities = Some(REC_709);
-    let mut bytes = Cursor::new(Vec::new());
-    image.write().to_buffered(&mut bytes).map_err(io::Error::other)?;
-    Ok(bytes.into_inner())
+/// In sRGB's own values, as a browser shows the PNG on a white page.
+fn over_white(pixels: &[[u8; 4]]) -> Vec<u8> {
+    let blend = |level: u8, alpha: u8| {
+        u8::MAX - ((u16::from(u8::MAX - level) * u16::from(alpha) + 127) / 255) as u8
+    };
+    pixels.iter().flat_map(|&[r, g, b, alpha]| [r, g, b].map(|level| blend(level, alpha))).collect()
 }

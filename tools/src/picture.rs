@@ -5,8 +5,10 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use alhazen_gpu::Device;
-use alhazen_render::{Display, Finish, Finisher, Look, Motion, Renderer, Survey};
-use alhazen_scene::{Environment, Playback, Settings};
+use alhazen_render::{
+    Display, FilmPlan, Finish, Finisher, Look, Motion, Negative, Print, Renderer, Survey,
+};
+use alhazen_scene::{Backdrop, Environment, Playback, Settings};
 use glam::{UVec2, Vec3};
 
 use crate::exposure::{Exposer, is_black};
@@ -40,16 +42,15 @@ pub struct Picture {
 impl Picture {
     /// Chooses the camera and the environment, uploads the scene and compiles its kernels.
     pub fn new(device: &Device, mut scene: Scene) -> Result<Self, Error> {
-        let size = staging::stage(&mut scene, device)?;
+        staging::stage(&mut scene, device)?;
         let Scene { mut world, settings, files, started, .. } = scene;
         let exposer = Exposer::new(&settings, &mut world);
         let motion = if settings.frames.is_some() { Motion::Live } else { Motion::Still };
         let mut renderer = Renderer::new(device, world, motion)?;
-        let denoise = settings.denoise.unwrap_or_else(|| {
-            settings.spp.is_none() && settings.show.is_none() && Finisher::can_denoise(device, size)
-        });
-        let aovs = settings.aov.as_deref().unwrap_or_default();
-        renderer.keep_guides(denoise || passes::needs_guides(aovs));
+        let denoise =
+            settings.denoise.unwrap_or_else(|| settings.spp.is_none() && settings.show.is_none());
+        let passes = settings.aov.clone().unwrap_or_default();
+        renderer.set_plan(FilmPlan { guides: denoise, passes, ..FilmPlan::default() });
         renderer.sync()?;
         let mut finisher = Finisher::new(device)?;
         let finishing = finisher.rehearse(&renderer, &Finish { denoise, ..Finish::default() })?;
@@ -190,12 +191,28 @@ impl Picture {
         OutputCheck::new(&self.files).admit(file)?;
         let encoded = match format {
             ImageFormat::Exr => {
-                let radiance = self.radiance()?;
+                self.lower_studio()?;
+                let mut negative = Negative::new(size);
+                self.renderer.download(&mut negative)?;
+                let mut print =
+                    Print::new(&negative, &Look::default(), self.renderer.film().backdrop());
+                self.finished = None;
+                if self.settings.denoise == Some(true) {
+                    self.finisher.denoise(&negative, &mut print)?;
+                }
+                self.finisher.run_imagers(&self.renderer, &negative, &mut print)?;
                 let aovs = self.settings.aov.as_deref().unwrap_or_default();
-                image_file::exr(size, passes::channels(&radiance, self.renderer.film(), aovs)?)
+                image_file::exr(
+                    size,
+                    passes::channels(&print, &negative, aovs)?,
+                    &passes::header(self.renderer.world(), aovs),
+                )
             }
-            ImageFormat::Png => image_file::png(size, &self.srgb_for(file)?),
-            ImageFormat::Jpeg => image_file::jpeg(size, &self.srgb_for(file)?),
+            ImageFormat::Png => {
+                let has_alpha = self.renderer.film().backdrop() == Backdrop::Transparent;
+                image_file::png(size, &self.srgb_for(file)?, has_alpha, &[])
+            }
+            ImageFormat::Jpeg => image_file::jpeg(size, &self.srgb_for(file)?, &[]),
         };
         write_atomically(file, &encoded.map_err(|cause| Error::Write { file: file.into(), cause })?)
     }

@@ -1,5 +1,7 @@
 //! Why a scene cannot be rendered.
 
+use std::ops::Range;
+
 use alhazen_gpu::GpuError;
 use alhazen_shaders::ShaderError;
 use alhazen_shaders::user::ParamError;
@@ -20,16 +22,35 @@ pub enum RenderError {
     #[error("the scene has no camera: `ActiveCamera` must name an entity with a `Camera`")]
     NoCamera,
     /// Guides are asked of a film that was traced without them.
-    #[error("the film has no guides: call `Renderer::keep_guides` before tracing")]
+    #[error("the film has no guides: ask for them in its `FilmPlan` before tracing")]
     NoGuides,
     /// The image has no pixels, or too many.
-    #[error("cannot render {width}x{height} pixels: a picture has from 1 to about 400 million")]
+    #[error("cannot render {width}x{height} pixels: a side has from 1 to 65535")]
     ImageSize {
         /// In pixels.
         width: u32,
         /// In pixels.
         height: u32,
     },
+    /// The film's rows are not in the image, or too many.
+    #[error(
+        "a film cannot hold rows {rows:?} of {width}x{height} pixels: plan it for one of the \
+         image's `regions`"
+    )]
+    Region {
+        /// Those that were asked for.
+        rows: Range<u32>,
+        /// In pixels.
+        width: u32,
+        /// In pixels.
+        height: u32,
+    },
+    /// A negative is not whole, or is not the one that is needed.
+    #[error("the stored film does not fit: {0}")]
+    Negative(String),
+    /// The [`Pace`](crate::Pace)'s interrupt was set.
+    #[error("the work was interrupted")]
+    Interrupted,
     /// A component contradicts itself, or names an entity that lacks what it should have.
     #[error("{thing}: {problem}")]
     InvalidScene {

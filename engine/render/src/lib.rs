@@ -22,13 +22,17 @@ mod wavefront;
 
 use alhazen_gpu::Device;
 use bevy_ecs::prelude::*;
-pub use display::{Display, FilmView, Finish, Finisher, Look, Survey};
+pub use display::{Display, FilmView, Finish, Finisher, Look, Print, Survey};
 pub use error::RenderError;
-pub use film::{Film, Guide};
+pub use film::{
+    FIRST_REVIEW, Film, FilmPlan, Guide, Layer, Negative, NoiseTarget, REGION_PIXELS,
+    instances_by_id, materials_by_id, regions,
+};
 pub use geometry::{GeometryStats, Motion};
 pub use origin::Origin;
 pub use pick::Pick;
 pub use renderer::Renderer;
+pub use wavefront::{Pace, RayCounts};
 
 /// The device that the world's tables live on.
 #[derive(Resource)]

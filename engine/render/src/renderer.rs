@@ -1,20 +1,27 @@
 //! The renderer that the window, offline renders and benchmarks share.
 
+mod sampling;
+mod shutter;
+
 use alhazen_gpu::{Bindings, Device, Kernel, Threads};
+use alhazen_shaders::shared::View;
 use alhazen_shaders::{Defines, KernelSource};
 use bevy_ecs::prelude::*;
 use bevy_ecs::system::SystemIdMarker;
-use glam::UVec2;
 
-use crate::display::imagers_read_guides;
+use self::shutter::Shutter;
+use crate::display::{NoiseGauge, imagers_read_guides};
+use crate::film::{Labeller, Layout};
 use crate::integrator::Mode;
 use crate::lights::Lights;
 use crate::materials::Materials;
 use crate::shading::{EMITTER_STAGES, Shaders};
-use crate::view::view_of;
+use crate::view::{self, view_of};
 use crate::volumes::Volumes;
 use crate::wavefront::Wavefront;
-use crate::{Film, GeometryStats, Gpu, Motion, Origin, RenderError};
+use crate::{
+    Film, FilmPlan, GeometryStats, Gpu, Motion, NoiseTarget, Origin, Pace, RayCounts, RenderError,
+};
 use crate::{footprint, geometry, integrator, lights, materials, origin, run, shading, volumes};
 
 /// Renders a world to a [`Film`].
@@ -22,7 +29,14 @@ pub struct Renderer {
     world: World,
     film: Film,
     wavefront: Wavefront,
-    keeps_guides: bool,
+    plan: FilmPlan,
+    shutter: Shutter,
+    noise_target: NoiseTarget,
+    gauge: NoiseGauge,
+    labeller: Labeller,
+    /// The film was begun for another picture or plan.
+    is_stale: bool,
+    restarts: u64,
     /// The world may differ from what the device has.
     needs_sync: bool,
     /// False after an upload that failed half way.
@@ -36,12 +50,18 @@ impl Renderer {
         world.insert_resource(motion);
         world.init_resource::<Origin>();
         install_empty_tables(&mut world)?;
-        let (film, wavefront) = (Film::new(device, UVec2::ZERO)?, Wavefront::new(device)?);
+        let (film, wavefront) = (Film::new(device, Layout::default())?, Wavefront::new(device)?);
         Ok(Self {
             world,
             film,
             wavefront,
-            keeps_guides: false,
+            plan: FilmPlan::default(),
+            shutter: Shutter::default(),
+            noise_target: NoiseTarget::default(),
+            gauge: NoiseGauge::default(),
+            labeller: Labeller::default(),
+            is_stale: false,
+            restarts: 0,
             needs_sync: true,
             tables_are_whole: true,
         })
@@ -58,10 +78,32 @@ impl Renderer {
         &mut self.world
     }
 
+    /// What the film covers and keeps.
+    pub fn plan(&self) -> &FilmPlan {
+        &self.plan
+    }
+
+    /// Another plan restarts the film.
+    pub fn set_plan(&mut self, plan: FilmPlan) {
+        if plan != self.plan {
+            (self.plan, self.needs_sync, self.is_stale) = (plan, true, true);
+        }
+    }
+
     /// Asks for the film's [guides](Film::guides), which an imager may also do by reading them.
-    /// A film that lacks them restarts.
+    /// Only a film that lacks them restarts.
     pub fn keep_guides(&mut self, keep: bool) {
-        (self.keeps_guides, self.needs_sync) = (keep, true);
+        (self.plan.guides, self.needs_sync) = (keep, true);
+    }
+
+    /// How promptly work gives way.
+    pub fn pace(&self) -> &Pace {
+        &self.wavefront.pace
+    }
+
+    /// Shortens waves and sweeps, for a caller that must answer sooner than a watchdog asks.
+    pub fn set_pace(&mut self, pace: Pace) {
+        self.wavefront.pace = pace;
     }
 
     /// Uploads what changed in the world and compiles the kernels that it needs. The film restarts
@@ -70,48 +112,74 @@ impl Renderer {
         if !self.needs_sync {
             return Ok(());
         }
-        let world = &mut self.world;
-        let from_scratch = !std::mem::take(&mut self.tables_are_whole);
-        if from_scratch {
-            install_empty_tables(world)?;
+        let (mut view, scene_changed) = self.upload_world()?;
+        // Until the film has followed, a failure must not let it pass for up to date.
+        self.is_stale |= scene_changed
+            | self.shutter.follow(&self.world)
+            | (self.wavefront.view() != Some(&view));
+        let guided = imagers_read_guides(&self.world);
+        let layout = Layout::of(&self.plan, self.world.resource(), guided)?;
+        self.is_stale |= !self.film.layout().serves(&layout);
+        if self.is_stale {
+            if self.shutter.offset != 0.0 {
+                self.shutter.offset = 0.0;
+                (view, _) = self.upload_world()?;
+            }
+            self.film.restart(layout)?;
+            self.restarts += 1;
+            self.wavefront.restart();
+            self.aim(view)?;
+            self.prepare_passes()?;
         }
-        alhazen_scene::update(world);
-        run(world, footprint::check)?;
-        run(world, origin::follow_scene);
-        let images_changed = materials::sync_images(world)?;
-        let shaders_changed = shading::sync(world, images_changed)?;
-        shading::displace::sync(world)?;
-        let scene_changed = shaders_changed | materials::sync(world)? | geometry::sync(world)?;
-        let view = view_of(world)?;
-        shading::look_through(world, &view)?;
-        let scene_changed = scene_changed | volumes::sync(world)?;
-        let scene_changed = scene_changed | lights::sync(world)? | integrator::sync(world, &view)?;
-        world.clear_trackers();
-
-        let has_guides = self.keeps_guides || imagers_read_guides(world);
-        let lacks_guides = has_guides && self.film.guide_sums().is_none();
-        if from_scratch || scene_changed || lacks_guides || self.wavefront.view() != Some(&view) {
-            self.film.restart(view.size, has_guides)?;
-            let mut defines = defines(world);
-            defines.flag("HAS_GUIDES", has_guides);
-            self.wavefront.restart(view, &defines, world.resource(), &tables(world))?;
-        }
-        (self.needs_sync, self.tables_are_whole) = (false, true);
+        (self.needs_sync, self.is_stale) = (false, false);
         Ok(())
     }
 
-    /// Takes one short step toward `samples` samples in every pixel, if the film has fewer.
+    /// Brings the device's tables up to date with the world, at the shutter's present moment.
+    /// Returns the view, and whether the scene has changed.
+    fn upload_world(&mut self) -> Result<(View, bool), RenderError> {
+        let from_scratch = !std::mem::take(&mut self.tables_are_whole);
+        if from_scratch {
+            install_empty_tables(&mut self.world)?;
+        }
+        let (view, changed) = self.shutter.at_offset(&mut self.world, upload_changes)?;
+        self.tables_are_whole = true;
+        Ok((view, changed || from_scratch))
+    }
+
+    fn aim(&mut self, view: View) -> Result<(), RenderError> {
+        let (world, mut defines) = (&self.world, defines(&self.world));
+        self.film.layout().define(&mut defines);
+        Ok(self.wavefront.aim(view, &self.film, &defines, world.resource(), &tables(world))?)
+    }
+
+    /// Takes one short step toward `samples` samples in every pixel, if the film has fewer and is not
+    /// [clean](Self::is_clean).
     pub fn trace(&mut self, samples: u32) -> Result<(), RenderError> {
         self.sync()?;
-        self.wavefront.trace(&mut self.film, samples, &tables(&self.world))?;
+        let taken = self.samples();
+        if taken >= samples {
+            return Ok(());
+        }
+        if !self.wavefront.is_in_pass() {
+            self.film.review(&mut self.gauge, self.noise_target)?;
+            self.film.provide_for_samples()?;
+        }
+        let first_sample = self.plan.first_sample;
+        let at_this_moment = self.follow_shutter(first_sample.wrapping_add(taken))?;
+        let most_samples = at_this_moment.min(samples.min(self.film.next_milestone()) - taken);
+        self.wavefront.trace(&mut self.film, first_sample, most_samples, &tables(&self.world))?;
         Ok(self.world.resource::<Shaders>().report_faults()?)
     }
 
-    /// Traces until every pixel has `samples` samples.
+    /// Traces until every pixel has `samples` samples, or is [clean](Self::is_clean).
     pub fn render(&mut self, samples: u32) -> Result<(), RenderError> {
         self.sync()?;
         while self.samples() < samples {
             self.trace(samples)?;
+            if self.is_clean() {
+                break;
+            }
         }
         Ok(())
     }
@@ -124,7 +192,7 @@ impl Renderer {
     /// The mean number of samples in a pixel. The film is whole when this equals
     /// [`samples`](Self::samples); between those moments, some pixels are ahead of others.
     pub fn progress(&self) -> f64 {
-        f64::from(self.samples()) + self.wavefront.samples_under_way()
+        f64::from(self.samples()) + self.wavefront.samples_under_way(&self.film)
     }
 
     /// What has been rendered.
@@ -135,6 +203,16 @@ impl Renderer {
     /// The device that renders.
     pub fn device(&self) -> &Device {
         &self.world.resource::<Gpu>().0
+    }
+
+    /// How often the film has restarted, for a change in the world or the plan.
+    pub fn restarts(&self) -> u64 {
+        self.restarts
+    }
+
+    /// The rays that it has traced in all.
+    pub fn ray_counts(&self) -> RayCounts {
+        self.wavefront.ray_counts
     }
 
     /// How many of the kernels that trace have been compiled so far.
@@ -167,6 +245,23 @@ impl Renderer {
     }
 }
 
+/// Returns the view, and whether the scene has changed.
+fn upload_changes(world: &mut World) -> Result<(View, bool), RenderError> {
+    alhazen_scene::update(world);
+    run(world, footprint::check)?;
+    run(world, origin::follow_scene);
+    let images_changed = materials::sync_images(world)?;
+    let shaders_changed = shading::sync(world, images_changed)?;
+    shading::displace::sync(world)?;
+    let changed = shaders_changed | materials::sync(world)? | geometry::sync(world)?;
+    let view = view_of(world)?;
+    shading::look_through(world, &view)?;
+    let changed = changed | volumes::sync(world)?;
+    let changed = changed | lights::sync(world)? | integrator::sync(world, &view)?;
+    world.clear_trackers();
+    Ok((view, changed))
+}
+
 /// Makes the systems forget what they have seen, so that they upload everything.
 fn install_empty_tables(world: &mut World) -> Result<(), RenderError> {
     let systems: Vec<_> =
@@ -189,6 +284,7 @@ fn defines(world: &World) -> Defines {
     world.resource::<Lights>().define(&mut defines);
     world.resource::<Shaders>().define(&mut defines);
     world.resource::<Mode>().define(&mut defines);
+    view::define(world, &mut defines);
     defines
 }
 

@@ -1,30 +1,28 @@
 //! Gathers the camera and the settings into the kernels' [`View`].
 
 use alhazen_scene::{
-    ActiveCamera, Camera, Integrator, ParentFromObject, PixelFilter, Projection, RenderSettings,
-    WorldFromObject,
+    ActiveCamera, Backdrop, Camera, Integrator, ParentFromObject, PixelFilter, Projection,
+    RenderSettings, WorldFromObject,
 };
+use alhazen_shaders::Defines;
 use alhazen_shaders::shared::{
-    FILTER_BLACKMAN_HARRIS, FILTER_BOX, FILTER_GAUSSIAN, PATH_BOUNCES, TILE_SIDE, View,
+    FILTER_BLACKMAN_HARRIS, FILTER_BOX, FILTER_GAUSSIAN, PATH_BOUNCES, View,
 };
 use bevy_ecs::prelude::*;
-use glam::{DAffine3, DMat3, DVec3, Vec2};
+use glam::{DAffine3, DMat3, DVec3, Vec2, Vec3};
 
 use crate::origin::rows;
 use crate::{Origin, RenderError, geometry};
 
-/// Keeps a tile's number times the stride within 32 bits.
-const MOST_TILES: u64 = 6 << 20;
-/// Primes, so that at least one is coprime to any count of tiles.
-const TILE_STRIDES: [u32; 3] = [613, 617, 619];
+/// A pixel's coordinates have 16 bits each.
+const LONGEST_SIDE: u32 = u16::MAX as u32;
 /// Stands for an infinite depth, and stays finite when a ray's length multiplies it.
 const FARTHEST: f32 = 1e24;
 
 pub(crate) fn view_of(world: &World) -> Result<View, RenderError> {
     let settings = world.resource::<RenderSettings>();
     let size = settings.size;
-    let tiles = size.map(|side| side.div_ceil(TILE_SIDE));
-    if !(1..=MOST_TILES).contains(&tiles.as_u64vec2().element_product()) {
+    if size.min_element() == 0 || size.max_element() > LONGEST_SIDE {
         return Err(RenderError::ImageSize { width: size.x, height: size.y });
     }
     let (camera, placement) = world
@@ -42,9 +40,9 @@ pub(crate) fn view_of(world: &World) -> Result<View, RenderError> {
         (None, Integrator::Classic) => 1,
         (None, Integrator::Path) => PATH_BOUNCES - 1,
     };
-    let tile_count = tiles.element_product();
+    let origin = world.resource::<Origin>();
     Ok(View {
-        world_from_camera: rows(&world.resource::<Origin>().recenter(&without_scale(placement.0))),
+        world_from_camera: rows(&origin.recenter(&without_scale(placement.0))),
         size,
         half_extent: half_height * Vec2::new(size.x as f32 / size.y as f32, 1.0),
         near: camera.near.max(0.0),
@@ -60,10 +58,20 @@ pub(crate) fn view_of(world: &World) -> Result<View, RenderError> {
         seed: settings.seed as u32 ^ ((settings.seed >> 32) as u32).wrapping_mul(0x9e37_79b9),
         max_bounces: settings.max_bounces.min(most_bounces),
         root: geometry::root(world),
-        tiles_across: tiles.x,
-        tile_count,
-        tile_stride: TILE_STRIDES.into_iter().find(|&s| !tile_count.is_multiple_of(s)).unwrap_or(1),
+        ground_height: settings.ground.map_or(-FARTHEST, |height| (height - origin.0.y) as f32),
+        backdrop: if let Backdrop::Plain(color) = settings.backdrop { color } else { Vec3::ONE },
+        padding: [0; 3],
     })
+}
+
+/// Sets the flags of what lies behind the scene.
+pub(crate) fn define(world: &World, defines: &mut Defines) {
+    let settings = world.resource::<RenderSettings>();
+    let has_matte = settings.backdrop != Backdrop::Environment;
+    let has_ground = settings.ground.is_some() && settings.show.is_none();
+    defines.flag("HAS_MATTE", has_matte);
+    defines.flag("HAS_GROUND", has_ground);
+    defines.flag("STAGES_BACKDROP", has_matte || has_ground);
 }
 
 /// Keeps the position, the view direction and which way is up.

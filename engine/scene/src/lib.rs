@@ -36,7 +36,7 @@ pub use environment::{Environment, EnvironmentMap};
 pub use light::{Light, LightKind};
 pub use material::{AlphaMode, Material, TextureSlot, Workflow};
 pub use mesh::{Deforming, Mesh, MeshInstance, MeshPart};
-pub use render_settings::{Integrator, PixelFilter, RenderSettings, Show, Traversal};
+pub use render_settings::{Backdrop, Integrator, PixelFilter, RenderSettings, Show, Traversal};
 pub use settings::{
     Assignment, EnvironmentSource, Exposure, FrameRange, InvalidSetting, MAX_SAMPLES, NameOrIndex,
     Settings, Size, ToneMap, Viewpoint,

@@ -1,7 +1,7 @@
 //! What decides the value of a sample, apart from the scene.
 
 use bevy_ecs::prelude::*;
-use glam::UVec2;
+use glam::{UVec2, Vec3};
 use serde::{Deserialize, Serialize};
 
 /// The settings that the renderer reads. Changing them restarts the film.
@@ -21,6 +21,31 @@ pub struct RenderSettings {
     pub show: Option<Show>,
     /// How rays find surfaces.
     pub traversal: Traversal,
+    /// What is seen behind the scene.
+    pub backdrop: Backdrop,
+    /// The height of an unseen floor that shows only the scene's shadow.
+    pub ground: Option<f64>,
+    /// For how many seconds the shutter is open, about the time of the [`Playback`](crate::Playback).
+    pub shutter: f64,
+}
+
+/// What is seen behind the scene. The environment lights the scene in any case.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Backdrop {
+    /// The environment itself.
+    #[default]
+    Environment,
+    /// Nothing: the picture has alpha.
+    Transparent,
+    /// A linear colour, which neither exposure nor the tone map changes.
+    Plain(Vec3),
+}
+
+impl Backdrop {
+    /// What is still to be added to a film's pixel of this alpha.
+    pub fn seen_behind(self, alpha: f32) -> Vec3 {
+        if let Self::Plain(color) = self { color * (1.0 - alpha) } else { Vec3::ZERO }
+    }
 }
 
 /// How rays find surfaces.
@@ -118,6 +143,9 @@ impl Default for RenderSettings {
             integrator: Integrator::Path,
             show: None,
             traversal: Traversal::Auto,
+            backdrop: Backdrop::Environment,
+            ground: None,
+            shutter: 0.0,
         }
     }
 }

@@ -43,7 +43,7 @@ vec4 measure(uint pixel) {
         squares += vec3(tone * tone, length_squared(guide.normal_world));
         variance += guide_variance(guide);
         brightest = max(brightest, tone);
-        float guided = guide.weight / pass.film.samples;
+        float guided = guide.weight / film_samples(pass.film, uint(neighbour(pixel, tap)));
         share += tent_weight(tap) * guided;
         float known = guided * guide.surface_weight;
         backing += tent_weight(tap) * mix(UNGUIDED_MODULATION, luminance(guided_modulation(guide)), known);
@@ -56,7 +56,7 @@ vec4 measure(uint pixel) {
 
 vec4 widen(uint pixel) {
     // A share's variance is at most a quarter over the samples, and falls with each sweep.
-    float tolerance = 8.0 / (pass.film.samples * float(pass.stride));
+    float tolerance = 8.0 / (film_samples(pass.film, pixel) * float(pass.stride));
     vec4 own = source_at(int(pixel));
     vec2 share = vec2(0.0);
     vec4 pooled = vec4(0.0);

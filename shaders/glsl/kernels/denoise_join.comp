@@ -10,7 +10,7 @@ void main() {
     vec4 light = source_at(int(pixel));
     Features here = features_at(int(pixel));
     float clarity = here.clarity;
-    float gain = clarity * direct_gain(guide, film_mean(pass.film, pixel));
+    float gain = clarity * direct_gain(guide, film_mean(pass.film, pixel), film_samples(pass.film, pixel));
     // The rest of the modulation is grey.
     vec3 guided = clarity * guided_modulation(guide);
     vec3 modulation = guided + (here.modulation - luminance(guided));

@@ -4,13 +4,13 @@
 #include "lib/denoise/layers.glsl"
 
 // From what denoise_clarity has measured.
-float clarity_of(float guided_share, float variance, float contrast) {
+float clarity_of(float guided_share, float variance, float contrast, float samples) {
     const float NEGLIGIBLE = 1e-4; // A variance that does not show
     const float ALL_NOISE = 0.9;   // Of contrast over variance
     const float ALL_DETAIL = 2.0;
     float detail = smoothstep(ALL_NOISE, ALL_DETAIL, (contrast + ALL_DETAIL * NEGLIGIBLE) / (variance + NEGLIGIBLE));
     // With a smaller share of guided samples than this, a pixel may well have none.
-    float least = clamp(4.0 / pass.film.samples, 0.05, 0.5);
+    float least = clamp(4.0 / samples, 0.05, 0.5);
     return storable_clarity(detail * clamp((guided_share - least) / (1.0 - least), 0.0, 1.0));
 }
 
@@ -23,8 +23,7 @@ float slope_along(ivec2 coord, ivec2 axis, float own) {
 }
 
 // Between the samples, of the luminance of all light that is not direct.
-float scattered_spread(GuidePixel guide, FilmPixel mean, float clarity) {
-    float samples = pass.film.samples;
+float scattered_spread(GuidePixel guide, FilmPixel mean, float clarity, float samples) {
     float scattered = luminance(mean.radiance - guide.direct * guide.weight / samples);
     // One sample says nothing of its own noise, which is then taken to be as large as it is.
     float spread = max(guide.scattered_squared / samples - (samples > 1.0 ? square(scattered) : 0.0), 0.0);
@@ -46,17 +45,18 @@ void main() {
     if (!swept_pixel(pixel)) return;
     ivec2 coord = coord_of(pixel);
     FilmPixel mean = film_mean(pass.film, pixel);
+    float samples = film_samples(pass.film, pixel);
     GuidePixel guide = guide_mean(int(pixel));
     vec4 measured = source_at(int(pixel));
-    float clarity = clarity_of(measured.x, measured.y, measured.z);
+    float clarity = clarity_of(measured.x, measured.y, measured.z, samples);
 
     vec3 modulation = mix(vec3(measured.w), guided_modulation(guide), clarity);
-    float gain = direct_gain(guide, mean);
+    float gain = direct_gain(guide, mean, samples);
     vec3 direct = clarity * gain * guide.direct;
     vec3 light = (exposed_radiance(pass.film, mean) - direct) / modulation;
-    float spread = scattered_spread(guide, mean, clarity) * square(pass.film.lit_gain)
+    float spread = scattered_spread(guide, mean, clarity, samples) * square(pass.film.lit_gain)
                  + direct_spread(guide, measured.x, clarity) * square(gain);
-    float variance = spread / (max(pass.film.samples - 1.0, 1.0) * square(luminance(modulation)));
+    float variance = spread / (max(samples - 1.0, 1.0) * square(luminance(modulation)));
     store_layer(pixel, vec4(light, is_finite(vec3(variance)) ? min(variance, FAR_AWAY) : FAR_AWAY));
 
     float log_depth = log_depth_at(coord);

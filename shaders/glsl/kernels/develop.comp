@@ -17,11 +17,27 @@ float dither_levels(ivec2 at) {
 }
 
 // Past its edges the film is mirrored.
-bool has_radiance(ivec2 at, vec3 radiance) {
+bool looks_like(ivec2 at, FilmPixel mean) {
+    const float ROUNDING = 1e-6;
     ivec2 last = ivec2(pass.size) - 1;
     uvec2 inside = uvec2(max(last - abs(last - abs(at)), 0));
-    vec3 difference = abs(film_mean(pass, inside.y * pass.size.x + inside.x).radiance - radiance);
-    return max_component(difference) <= 1e-6 * max_component(radiance); // But for rounding
+    FilmPixel other = film_mean(pass, inside.y * pass.size.x + inside.x);
+    return max_component(abs(other.radiance - mean.radiance)) <= ROUNDING * max_component(mean.radiance)
+        && (pass.backdrop_kind == BACKDROP_ENVIRONMENT || abs(other.coverage - mean.coverage) <= ROUNDING);
+}
+
+// sRGB and straight alpha. A plain backdrop comes after the tone map, so that white stays white.
+vec4 developed(FilmPixel mean) {
+    vec3 radiance = exposed_radiance(pass, mean);
+    // Straight alpha cannot add light, so a flame or a glint on glass gets the alpha that it needs.
+    float alpha = clamp(max(mean.coverage, max_component(radiance)), 0.0, 1.0);
+    if (pass.backdrop_kind == BACKDROP_ENVIRONMENT) alpha = 1.0;
+    vec3 light = display_light(radiance / max(alpha, 1e-20), pass.tone_map);
+    if (pass.backdrop_kind == BACKDROP_PLAIN) {
+        light = min(mix(pass.backdrop_color, light, alpha), 1.0);
+        alpha = 1.0;
+    }
+    return vec4(encode_for_display(light, pass.tone_map), alpha);
 }
 
 void main() {
@@ -32,8 +48,8 @@ void main() {
     FilmPixel mean = film_mean(pass, pixel);
 
     // A flat colour cannot band, so it is left flat.
-    bool is_flat = has_radiance(at - 1, mean.radiance) || has_radiance(at + 1, mean.radiance);
+    bool is_flat = looks_like(at - 1, mean) || looks_like(at + 1, mean);
     float dither = is_flat ? 0.0 : dither_levels(at);
-    uvec3 levels = uvec3(display_color(exposed_radiance(pass, mean), pass.tone_map) * 255.0 + 0.5 + dither);
-    band[index] = levels.r | levels.g << 8 | levels.b << 16 | 0xff000000u;
+    uvec4 levels = uvec4(developed(mean) * 255.0 + 0.5 + dither);
+    band[index] = levels.r | levels.g << 8 | levels.b << 16 | levels.a << 24;
 }

@@ -33,16 +33,19 @@ void main() {
     Sampler random = path_sampler(path.slot);
     if (CANDIDATES > 0u) sample_lights(path, event, receiver, random);
     if (event.bounces == 0u) return;
+    note_direct_lobes(path, SPLIT_VOLUME);
+    note_bounce_lobes(path, SPLIT_VOLUME);
 
 #if LIGHTS_CLASSICALLY
     // Nothing bounces: the medium takes ambient light from all around.
     vec3 ambient = 0.5 * (ambient_radiance(path.direction_world) + ambient_radiance(-path.direction_world));
     add_radiance(path.slot, path.throughput * ambient);
+    note_ambient(path.slot, path.throughput * ambient);
 #else
     vec3 direction = phase_sample(event.anisotropy, path.direction_world, sample_2d(random, DECIDE_BOUNCE));
     remember_bounce(path, receiver, phase_pdf_solid(event.anisotropy, path.direction_world, direction));
     path.direction_world = direction;
-    path.state = (path.state | PATH_LIT_THROUGH_GLASS) + 1u;
+    path.state = (path.state | PATH_LIT_THROUGH_GLASS | PATH_TURNED) + 1u;
     if (survives(path, random)) enqueue_path(path);
 #endif
 }

@@ -35,16 +35,17 @@ vec3 shade(Path path, Encounter at) {
     Surface m = shaded_surface(at.hit.point, at.from_behind);
     note_surface(path, at, m, false);
     if (add_unlit(path, at, m)) return vec3(0.0);
-    vec3 radiance = emits_toward_viewer(at) ? surface_emission(m, at.wo) : vec3(0.0);
+    if (emits_toward_viewer(at)) add_found_light(path, path.throughput * surface_emission(m, at.wo));
     float clear = m.transmission * (1.0 - m.metallic);
     vec3 behind = clear * (at.is_solid ? sqrt(m.base_color) : m.base_color);
     m.base_color *= 1.0 - clear;
 
-    bool is_lit = view.max_bounces > 0u;
+    if (view.max_bounces == 0u) return behind;
     State s = state_at(at.hit.point, current_sight);
-    if (is_lit) radiance += classic_ambient(shader_use_at(at.hit.point), s, m, ambient_radiance(m.normal));
-    add_radiance(path.slot, path.throughput * radiance);
-    if (CANDIDATES > 0u && is_lit) sample_lights(path, at, s, m);
+    vec3 ambient = path.throughput * classic_ambient(shader_use_at(at.hit.point), s, m, ambient_radiance(m.normal));
+    add_radiance(path.slot, ambient);
+    note_ambient(path.slot, ambient);
+    if (CANDIDATES > 0u) sample_lights(path, at, s, m);
     return behind;
 }
 

@@ -5,6 +5,7 @@
 #include "lib/path/encounter.glsl"
 #include "lib/path/straight_light.glsl"
 #include "lib/path/surface_guides.glsl"
+#include "lib/path/surface_lobes.glsl"
 #include "lib/shading/surface.glsl"
 
 void add_emission(Path path, Encounter at, Surface m) {
@@ -13,7 +14,7 @@ void add_emission(Path path, Encounter at, Surface m) {
     if (HAS_EMITTERS != 0 && has_rival(path)) {
         radiance *= mis_weight(path.pdf_solid, emitter_pdf_solid(last_receiver(path), at.hit.point));
     }
-    add_radiance(path.slot, radiance);
+    add_found_light(path, radiance);
 }
 
 // Interpolated normals can turn a ray into a channel of total reflection that no light could enter,
@@ -57,6 +58,7 @@ void sample_lights(Path path, Encounter at, Surface m, Bsdf bsdf, Receiver recei
     if (choice.weight_sum == 0.0) return;
 
     vec3 wi = choice.light.direction;
+    note_direct_lobes(path, lobes_toward(bsdf, wi, choice.scattered, choice.light.punctual));
     bool crosses = bsdf_transmits_rough(bsdf) && dot(wi, bsdf.geometry_normal) < 0.0;
     vec3 origin = crosses ? ray_origin(at.hit, wi) : shadow_origin(at.hit, bsdf.geometry_normal, wi);
     cast_shadow_ray(path, choice, receiver.position, origin, crosses ? at.crossing.beyond : path.solids);
@@ -68,6 +70,8 @@ bool bounce(inout Path path, Encounter at, Surface m, Bsdf bsdf, Receiver receiv
     bool is_delta = (sampled.flags & BSDF_DELTA) != 0u;
     bool crosses = HAS_TRANSMISSION != 0 && (sampled.flags & BSDF_TRANSMITTED) != 0u;
     path.throughput *= sampled.weight;
+    note_bounce_lobes(path, lobes_of(bsdf, sampled));
+    if (STAGES_BACKDROP != 0 && !(is_delta && crosses)) path.state |= PATH_TURNED;
     if (is_delta && crosses && passes_all_light(m, at.is_solid)) {
         // Shadow rays pass here for free, so a path that shares their light must as well.
         bool is_free = has_rival(path);

@@ -22,9 +22,9 @@ void main() {
     if (!swept_pixel(pixel)) return;
     if (pass.stride == 1u) {
         FilmPixel mean = film_mean(pass.film, pixel);
-        store_layer(pixel, vec4(max(exposed_radiance(pass.film, mean), 0.0), mean.coverage));
+        store_layer(pass.first_texel + pixel, vec4(max(exposed_radiance(pass.film, mean), 0.0), mean.coverage));
     } else {
-        Level finer = pyramid_level(findMSB(pass.stride) - 1);
+        Level finer = coarser(finest_level(), findMSB(pass.stride) - 1);
         Level level = coarser(finer);
         store_layer(uint(level.first) + pixel, shrunk(finer, level, coord_of(pixel, level.size)));
     }

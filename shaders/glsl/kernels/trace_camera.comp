@@ -13,9 +13,9 @@ const float LEAST_SHELL_GAP = 1e-4;
 
 void main() {
     uint slot = gl_GlobalInvocationID.x;
-    uvec2 pixel = wave_pixel(slot >> wave.log2_samples);
-    if (slot >> wave.log2_samples >= wave.pixel_count || any(greaterThanEqual(pixel, view.size))) return;
+    if (slot >> wave.log2_samples >= wave.pixel_count) return;
 
+    uvec2 pixel = wave_pixel(slot >> wave.log2_samples);
     Sampler random = path_sampler(slot);
     vec2 raster = vec2(pixel) + 0.5 + sample_pixel_filter(view.pixel_filter, sample_2d(random, DECIDE_PIXEL));
     Ray ray = camera_ray(view, raster, sample_2d(random, DECIDE_LENS));

@@ -50,6 +50,6 @@ void main() {
         ray.t_min = hit.t;
     } while (!arrived && shadow.radiance != vec3(0.0) && ++surfaces < MOST_SURFACES);
     if (arrived && !divert_shadow_ray(glass_shadows[gl_GlobalInvocationID.x], ray_of(shadow), shadow.radiance)) {
-        add_radiance(slot_of(shadow), shadow.radiance);
+        add_arrived_light(shadow, shadow.radiance);
     }
 }

@@ -18,6 +18,6 @@ void main() {
     if (HAS_TRANSMISSION != 0 && (visibility.met_glass || shadow.solids.x != NONE)) {
         glass_shadows[enqueue(QUEUE_GLASS_SHADOWS)] = gl_GlobalInvocationID.x;
     } else if (!divert_shadow_ray(gl_GlobalInvocationID.x, ray_of(shadow), shadow.radiance)) {
-        add_radiance(slot_of(shadow), shadow.radiance);
+        add_arrived_light(shadow, shadow.radiance);
     }
 }

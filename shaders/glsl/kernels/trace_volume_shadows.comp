@@ -25,5 +25,5 @@ void main() {
         if (goes_on) goes_on = is_worth_colliding(walk, least, u.y);
         if (goes_on) walk.weight *= null_weight(walk, medium_here(walk));
     } while (goes_on);
-    if (walk.weight != vec3(0.0)) add_radiance(slot_of(shadow), walk.weight);
+    if (walk.weight != vec3(0.0)) add_arrived_light(shadow, walk.weight);
 }

@@ -94,7 +94,7 @@ void hand_on(Tracking tracking, VolumeRay traced, Path path) {
     bool glows = tracking.walk.emitted != vec3(0.0);
     bool has_passed = tracking.passed.throughput != vec3(0.0);
     bool scatters = tracking.event.bounces != 0u;
-    if (glows) add_radiance(path.slot, tracking.walk.emitted);
+    if (glows) add_found_light(path, tracking.walk.emitted);
     if (wave.segment == 0u && (glows || has_passed || scatters)) results[path.slot].saw = SAW_LIT;
     if (has_passed) new_passings[enqueue(QUEUE_SCATTERINGS, passing_segment())] = tracking.passed;
 

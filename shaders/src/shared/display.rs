@@ -1,7 +1,7 @@
 //! What the display kernels read and write.
 
 use bytemuck::{Pod, Zeroable};
-use glam::UVec2;
+use glam::{UVec2, Vec3};
 
 use crate::{ShaderStruct, shader_constants};
 
@@ -11,12 +11,14 @@ use crate::{ShaderStruct, shader_constants};
 pub struct DisplayPass {
     /// The address of the film's pixels.
     pub film: u64,
+    /// The address of each pixel's count of samples.
+    pub counts: u64,
     /// The film's width and height.
     pub size: UVec2,
     /// From one pixel to the next.
     pub pixel_bytes: u32,
-    /// How many samples each pixel's sums hold.
-    pub samples: f32,
+    /// 0 if the pixels are means, and have no counts.
+    pub has_counts: u32,
     /// The first pixel of the band that is developed.
     pub first: u32,
     /// How many threads have work.
@@ -29,6 +31,10 @@ pub struct DisplayPass {
     pub unlit_gain: f32,
     /// Multiplies the environment where it is seen directly.
     pub backdrop_gain: f32,
+    /// One of the `BACKDROP_` constants.
+    pub backdrop_kind: u32,
+    /// The light of a plain backdrop on the display.
+    pub backdrop_color: Vec3,
 }
 
 shader_constants! {
@@ -45,6 +51,12 @@ shader_constants! {
         TONE_MAP_LINEAR: u32 = 4;
         /// No curve, and no sRGB encoding.
         TONE_MAP_RAW: u32 = 5;
+        /// The film's radiance holds the environment behind the scene.
+        BACKDROP_ENVIRONMENT: u32 = 0;
+        /// It holds nothing there, and the picture keeps its alpha.
+        BACKDROP_TRANSPARENT: u32 = 1;
+        /// It holds nothing there, and the picture is laid over a colour.
+        BACKDROP_PLAIN: u32 = 2;
     }
 }
 
@@ -70,8 +82,8 @@ pub struct FinishPass {
     pub shader_use: u32,
     /// 1 if the film is empty, and nothing that is made of it counts.
     pub is_rehearsal: u32,
-    /// Keeps the size a multiple of 8 bytes.
-    pub padding: u32,
+    /// Where the picture's pyramid starts in its buffer.
+    pub first_texel: u32,
 }
 
 shader_constants! {
@@ -79,6 +91,21 @@ shader_constants! {
         /// So many neighbouring pixels are swept together.
         SWEEP_RUN: u32 = 1024;
     }
+}
+
+/// Where the picture that an imager runs on lies in the whole image. A large image is done band by
+/// band, and what is far from the band is seen in a shrunk *overview*.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, Pod, Zeroable, ShaderStruct)]
+pub struct ImagerBand {
+    /// The whole image's width and height.
+    pub image_size: UVec2,
+    /// The overview's. Its pyramid starts the buffer.
+    pub overview_size: UVec2,
+    /// The band's first row.
+    pub first_row: u32,
+    /// How many pixels make the side of one of the overview; 1 if there is no overview.
+    pub shrink: u32,
 }
 
 /// What a survey of the film finds at one pixel.

@@ -14,6 +14,7 @@ macro_rules! topics {
 
 mod dispatch;
 mod display;
+mod film;
 mod geometry;
 mod guide;
 mod light;
@@ -26,10 +27,11 @@ mod volume;
 
 topics! {
     dispatch: GroupCounts;
-    display: DisplayPass, FinishPass, PixelReading;
+    display: DisplayPass, FinishPass, ImagerBand, PixelReading;
+    film: FilmPixel, LightSplit, LightPixel, Label;
     guide: GuideSample, GuidePixel;
     geometry: BvhItem, PlacedPart;
-    path: View, Wave, Queue, Path, Hit, ShadowRay, PathResult, FilmPixel;
+    path: View, Wave, Queue, Path, Hit, ShadowRay, PathResult;
     material: MaterialRecord, AlbedoCell;
     material_texture: ImageRecord, TextureRecord;
     light: LightIndex, PunctualLight, EmissiveTriangle, EmitterInstance, EmissivePart, LightNode, LightCluster;

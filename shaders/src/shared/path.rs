@@ -34,12 +34,12 @@ pub struct View {
     pub max_bounces: u32,
     /// Where the scene's tree starts in the BVH.
     pub root: u32,
-    /// Tiles across the image.
-    pub tiles_across: u32,
-    /// Tiles in the image.
-    pub tile_count: u32,
-    /// The step between tiles that are traced one after the other. Coprime to their count.
-    pub tile_stride: u32,
+    /// Where the ground lies; endlessly far below if there is none.
+    pub ground_height: f32,
+    /// The colour that coloured glass tints, where the backdrop is left out.
+    pub backdrop: Vec3,
+    /// Keeps the size a multiple of 16 bytes.
+    pub padding: [u32; 3],
 }
 
 shader_constants! {
@@ -50,8 +50,6 @@ shader_constants! {
         FILTER_GAUSSIAN: u32 = 1;
         /// Three pixels wide.
         FILTER_BLACKMAN_HARRIS: u32 = 2;
-        /// The side of a tile in pixels.
-        TILE_SIDE: u32 = 8;
     }
 }
 
@@ -60,9 +58,15 @@ shader_constants! {
 #[repr(C)]
 #[derive(Clone, Copy, Debug, Pod, Zeroable, ShaderStruct)]
 pub struct Wave {
-    /// The address of the film's pixels, which may be more than a descriptor can span.
-    pub film: u64,
-    /// The first pixel, counted through the tiles in their order.
+    /// The address of the layer of the film that a kernel adds to.
+    pub sums: u64,
+    /// The address of what rounding has added to those sums.
+    pub excesses: u64,
+    /// 1 if the film keeps its excesses.
+    pub compensates: u32,
+    /// The row of the image at which the film begins.
+    pub first_row: u32,
+    /// The first pixel, as a place in the film's roster.
     pub first_pixel: u32,
     /// The number of pixels.
     pub pixel_count: u32,
@@ -74,8 +78,6 @@ pub struct Wave {
     pub segment: u32,
     /// Keeps the size a multiple of 8 bytes.
     pub padding: u32,
-    /// The address of the film's guides, if it keeps any.
-    pub guides: u64,
 }
 
 /// The length of a queue, after the workgroup counts that dispatch a thread for each entry.
@@ -155,6 +157,8 @@ shader_constants! {
         PATH_LIT_THROUGH_GLASS: u32 = 1 << 17;
         /// Dispersion has narrowed the path to one wavelength.
         PATH_MONOCHROME: u32 = 1 << 18;
+        /// More than smooth glass has turned the path, so it no longer looks at the backdrop.
+        PATH_TURNED: u32 = 1 << 19;
     }
 }
 
@@ -198,9 +202,13 @@ shader_constants! {
     ShadowRay {
         /// The light is punctual, so it shines straight through glass.
         SHADOW_PUNCTUAL: u32 = 1 << 31;
+        /// The light is the environment.
+        SHADOW_TO_ENVIRONMENT: u32 = 1 << 30;
+        /// The ray starts on the ground, and carries the backdrop.
+        SHADOW_OF_GROUND: u32 = 1 << 29;
         /// The low bits, which hold the slot.
         SHADOW_SLOT_BITS: u32 = 23;
-        /// The bits after them, which count the bounces before the ray if a shader asks for that.
+        /// The bits after them, which count the bounces before the ray if anything asks for that.
         SHADOW_DEPTH_BITS: u32 = 6;
     }
 }
@@ -224,18 +232,4 @@ shader_constants! {
         /// Nothing.
         SAW_BACKDROP: u32 = 2;
     }
-}
-
-/// Sums over the samples of one pixel.
-#[repr(C)]
-#[derive(Clone, Copy, Debug, Pod, Zeroable, ShaderStruct)]
-pub struct FilmPixel {
-    /// All light.
-    pub radiance: Vec3,
-    /// The squares of the samples' luminances, from which noise is estimated.
-    pub luminance_squared: f32,
-    /// The share of `radiance` that is the backdrop or an unlit colour, seen directly.
-    pub unlit: Vec3,
-    /// The camera rays that met a surface.
-    pub coverage: f32,
 }

@@ -4,7 +4,7 @@ use std::sync::{LazyLock, Mutex, PoisonError};
 
 use alhazen_gpu::Buffer;
 use alhazen_render::{Display, FilmView, Look};
-use alhazen_scene::ToneMap;
+use alhazen_scene::{Backdrop, ToneMap};
 use alhazen_shaders::shared::FilmPixel;
 use alhazen_tests::device;
 use glam::{UVec2, Vec3, uvec2};
@@ -32,7 +32,8 @@ fn with_film<T>(
         LazyLock::new(|| Mutex::new(Display::new(&device()).unwrap()));
     let pixels: Vec<_> = (0..size.element_product()).map(pixel).collect();
     let pixels = &Buffer::from_slice(&device(), "film", &pixels).unwrap();
-    let film = FilmView { pixels, size, samples: SAMPLES as u32 };
+    let counts = &Buffer::from_slice(&device(), "counts", &vec![SAMPLES; pixels.len()]).unwrap();
+    let film = FilmView { pixels, size, counts: Some(counts), backdrop: Backdrop::Environment };
     then(&mut DISPLAY.lock().unwrap_or_else(PoisonError::into_inner), film)
 }
 

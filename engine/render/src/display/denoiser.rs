@@ -7,9 +7,16 @@ use glam::{UVec4, Vec4};
 use rayon::prelude::*;
 
 use super::sweep::Sweeper;
+use crate::RenderError;
 
-/// The kernels in their order, each with the distances between its taps in successive sweeps.
-const STEPS: [(&str, &[u32]); 6] = [
+/// Kernels in their order, each with the distances between its taps in successive sweeps.
+type Steps = &'static [(&'static str, &'static [u32])];
+
+/// No step looks, all in all, further than this many pixels.
+pub(super) const REACH: u32 = 96;
+/// Changes the picture's alpha alone.
+pub(super) const OF_ALPHA: Steps = &[("kernels/denoise_alpha.comp", &[0, 1, 2, 4, 8])];
+pub(super) const OF_COLOR: Steps = &[
     ("kernels/denoise_clarity.comp", &[1, 2, 4, 8]),
     ("kernels/denoise_split.comp", &[1]),
     ("kernels/denoise_variance.comp", &[1]),
@@ -19,6 +26,7 @@ const STEPS: [(&str, &[u32]); 6] = [
 ];
 
 pub(super) struct Denoiser {
+    steps: Steps,
     kernels: Vec<Kernel>,
     /// Each sweep reads one and writes the other.
     layers: [Buffer<Vec4>; 2],
@@ -26,11 +34,12 @@ pub(super) struct Denoiser {
 }
 
 impl Denoiser {
-    pub fn new(device: &Device) -> Result<Self, GpuError> {
+    pub fn new(device: &Device, steps: Steps) -> Result<Self, GpuError> {
         let compile = |(path, _): &(&str, _)| Kernel::new(device, &KernelSource::builtin(*path));
         let layer = || Buffer::new(device, "denoiser's layer", 0);
         Ok(Self {
-            kernels: STEPS.par_iter().map(compile).collect::<Result<_, _>>()?,
+            steps,
+            kernels: steps.par_iter().map(compile).collect::<Result<_, _>>()?,
             layers: [layer()?, layer()?],
             features: Buffer::new(device, "denoiser's features", 0)?,
         })
@@ -42,13 +51,13 @@ impl Denoiser {
         sweeper: &mut Sweeper,
         pass: FinishPass,
         guides: &Buffer<GuidePixel>,
-    ) -> Result<(), GpuError> {
+    ) -> Result<(), RenderError> {
         let pixels = pass.film.size.element_product();
         self.layers.iter_mut().try_for_each(|layer| layer.grow(pixels as usize))?;
         self.features.grow(pixels as usize)?;
         let [mut source, mut target] = self.layers.each_ref();
-        for (kernel, (_, strides)) in self.kernels.iter().zip(STEPS) {
-            for &stride in strides {
+        for (kernel, (_, strides)) in self.kernels.iter().zip(self.steps) {
+            for &stride in *strides {
                 let (layer, features) = (target.address(), self.features.address());
                 let bindings = (
                     Named("source", source),

@@ -1,22 +1,24 @@
 //! What lies between the film and the tone map: the denoiser, and then the imagers.
 
+mod banded;
+
 use std::time::Duration;
 
 use alhazen_gpu::{Buffer, Device, GpuError};
-use alhazen_shaders::shared::{FilmPixel, FinishPass, GuidePixel};
+use alhazen_scene::Backdrop;
+use alhazen_shaders::shared::{FilmPixel, FinishPass, GuidePixel, ImagerBand};
 use bytemuck::Zeroable;
-use glam::{UVec2, UVec4};
 
-use super::denoiser::Denoiser;
+use super::denoiser::{Denoiser, OF_ALPHA, OF_COLOR};
 use super::imagers::{Imagers, imagers_of};
 use super::sweep::Sweeper;
 use crate::shading::Shaders;
-use crate::{FilmView, Look, RenderError, Renderer};
+use crate::{FilmView, Look, Pace, REGION_PIXELS, RenderError, Renderer};
 
 /// What is done to a film. The default is the world's imagers alone, on radiance as it is.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Finish {
-    /// Whether the denoiser runs first. It needs [`Renderer::keep_guides`].
+    /// Whether the denoiser runs first. It needs the film's [guides](crate::FilmPlan::guides).
     pub denoise: bool,
     /// The look that the picture is made for. Where it exposes light, unlit colours and the backdrop
     /// differently, that is done first: afterwards they cannot be told apart.
@@ -27,29 +29,27 @@ pub struct Finish {
 pub struct Finisher {
     sweeper: Sweeper,
     denoiser: Option<Denoiser>,
+    alpha_denoiser: Option<Denoiser>,
     imagers: Option<Imagers>,
     picture: Buffer<FilmPixel>,
     /// Whether the last finish had anything to do.
     has_picture: bool,
+    /// A print is finished in bands of so many pixels, and the rows that those look at.
+    pub band_pixels: u32,
 }
 
 impl Finisher {
     /// Compiles nothing until it is needed.
     pub fn new(device: &Device) -> Result<Self, GpuError> {
         Ok(Self {
-            sweeper: Sweeper { device: device.clone(), estimate: None },
+            sweeper: Sweeper { device: device.clone(), pace: Pace::default(), estimate: None },
             denoiser: None,
+            alpha_denoiser: None,
             imagers: None,
             picture: Buffer::new(device, "finished picture", 0)?,
             has_picture: false,
+            band_pixels: REGION_PIXELS,
         })
-    }
-
-    /// Whether the device can address the guides of a picture of this size.
-    pub fn can_denoise(device: &Device, size: UVec2) -> bool {
-        let texels_per_pixel = (size_of::<GuidePixel>() / size_of::<UVec4>()) as u64;
-        size.as_u64vec2().element_product() * texels_per_pixel
-            <= device.info().limits.max_texel_buffer_elements
     }
 
     /// Compiles and allocates what [`Self::finish`] will need, and estimates how long it will take.
@@ -72,24 +72,24 @@ impl Finisher {
         if !finish.denoise && imagers.is_empty() {
             return Ok(());
         }
-        self.picture.grow(film.pixels().len())?;
-        let finished = self.finished(film.size()).pass(&Look::default(), 0);
-        let mut pass = FinishPass {
-            film: FilmView::from(film).pass(&finish.look.before_finish(), 0),
-            picture: self.picture.address(),
-            ..FinishPass::zeroed()
-        };
+        self.sweeper.pace = renderer.pace().clone();
+        let view = FilmView::from(film);
+        let mut pass = self.pass(view, &finish.look.before_finish(view.backdrop))?;
+        let finished = self.finished(view).pass(&Look::default(), 0);
         if finish.denoise {
             let guides = film.guide_sums().ok_or(RenderError::NoGuides)?;
-            let denoiser = made(&mut self.denoiser, || Denoiser::new(renderer.device()))?;
-            denoiser.run(&mut self.sweeper, pass, guides)?;
+            self.smooth_color(pass, guides)?;
+            if view.backdrop != Backdrop::Environment {
+                self.smooth_alpha(pass, guides)?;
+            }
             pass.film = finished;
         }
         let shaders = renderer.world().resource::<Shaders>();
+        let band = ImagerBand { image_size: view.size, shrink: 1, ..ImagerBand::zeroed() };
         for shader_use in imagers.into_iter().filter_map(|entity| shaders.use_of(entity)) {
             let imagers = made(&mut self.imagers, || Imagers::new(renderer.device()))?;
             pass.shader_use = shader_use;
-            imagers.run(&mut self.sweeper, pass, shaders, film.guide_sums())?;
+            imagers.run(&mut self.sweeper, pass, band, shaders, film.guide_sums())?;
             pass.film = finished;
         }
         self.has_picture = true;
@@ -100,29 +100,56 @@ impl Finisher {
     /// to do, that is the renderer's own film.
     pub fn picture<'a>(&'a self, renderer: &'a Renderer, look: &Look) -> (FilmView<'a>, Look) {
         if self.has_picture {
-            (self.finished(renderer.film().size()), look.after_finish())
+            (self.finished(renderer.film().into()), look.after_finish())
         } else {
             (renderer.film().into(), *look)
         }
     }
 
-    fn finished(&self, size: UVec2) -> FilmView<'_> {
-        FilmView { pixels: &self.picture, size, samples: 1 }
+    fn finished(&self, film: FilmView) -> FilmView<'_> {
+        FilmView { pixels: &self.picture, counts: None, size: film.size, backdrop: film.backdrop }
+    }
+
+    /// A pass from `film` to the finisher's picture, which is made large enough.
+    fn pass(&mut self, film: FilmView, look: &Look) -> Result<FinishPass, GpuError> {
+        self.has_picture = false;
+        self.picture.grow(film.pixel_count())?;
+        let picture = self.picture.address();
+        Ok(FinishPass { film: film.pass(look, 0), picture, ..FinishPass::zeroed() })
+    }
+
+    fn smooth_color(
+        &mut self,
+        pass: FinishPass,
+        guides: &Buffer<GuidePixel>,
+    ) -> Result<(), RenderError> {
+        let denoiser = made(&mut self.denoiser, || Denoiser::new(&self.sweeper.device, OF_COLOR))?;
+        denoiser.run(&mut self.sweeper, pass, guides)
+    }
+
+    fn smooth_alpha(
+        &mut self,
+        pass: FinishPass,
+        guides: &Buffer<GuidePixel>,
+    ) -> Result<(), RenderError> {
+        let denoiser =
+            made(&mut self.alpha_denoiser, || Denoiser::new(&self.sweeper.device, OF_ALPHA))?;
+        denoiser.run(&mut self.sweeper, pass, guides)
     }
 }
 
 impl Look {
     /// Brings light and the backdrop to the scale of unlit colours.
-    fn before_finish(&self) -> Self {
+    pub(super) fn before_finish(&self, backdrop: Backdrop) -> Self {
         Self {
             exposure: self.exposure - self.unlit_exposure,
             unlit_exposure: 0.0,
-            backdrop_exposure: self.backdrop_exposure - self.unlit_exposure,
+            backdrop_exposure: self.exposure_of(backdrop) - self.unlit_exposure,
             ..*self
         }
     }
 
-    fn after_finish(&self) -> Self {
+    pub(super) fn after_finish(&self) -> Self {
         Self::uniform(self.tone_map, self.unlit_exposure)
     }
 }

@@ -2,37 +2,33 @@
 //! measurements that steer them.
 
 mod denoiser;
+mod film_view;
 mod finisher;
+mod gauge;
 mod imagers;
+mod print;
 mod survey;
 mod sweep;
 
 use alhazen_gpu::{Buffer, Device, GpuError, Kernel, Named, Push, Threads};
-use alhazen_scene::ToneMap;
+use alhazen_scene::{Backdrop, ToneMap};
 use alhazen_shaders::KernelSource;
-use alhazen_shaders::shared::{self, DisplayPass, FilmPixel, PixelReading};
+use alhazen_shaders::shared::PixelReading;
+pub use film_view::FilmView;
 pub use finisher::{Finish, Finisher};
-use glam::{UVec2, Vec3};
+pub(crate) use gauge::NoiseGauge;
+use glam::UVec2;
 pub(crate) use imagers::imagers_read_guides;
+pub use print::Print;
 pub use survey::Survey;
 
-use crate::Film;
+use crate::film::pixels_of;
+use crate::{Negative, REGION_PIXELS, regions};
 
 /// So many pixels are developed in one submission, which bounds its time and memory.
 const BAND_PIXELS: usize = 1 << 20;
 /// So many pixels stand for the whole film in a [`Survey`].
 const SURVEY_PIXELS: usize = 1 << 16;
-
-/// Sums over samples, ready to be shown: a film's own, or what a later stage has made of them.
-#[derive(Clone, Copy)]
-pub struct FilmView<'a> {
-    /// Rows from the top.
-    pub pixels: &'a Buffer<FilmPixel>,
-    /// Width and height.
-    pub size: UVec2,
-    /// How many samples each pixel holds.
-    pub samples: u32,
-}
 
 /// How radiance is shown. Exposures are in stops.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -51,6 +47,11 @@ impl Look {
     /// One exposure for everything, as a camera has.
     pub fn uniform(tone_map: ToneMap, exposure: f32) -> Self {
         Self { tone_map, exposure, unlit_exposure: exposure, backdrop_exposure: exposure }
+    }
+
+    /// For unlit light in a pixel that is not covered. Without the environment, that is all colours.
+    fn exposure_of(&self, backdrop: Backdrop) -> f32 {
+        if backdrop == Backdrop::Environment { self.backdrop_exposure } else { self.unlit_exposure }
     }
 }
 
@@ -75,23 +76,43 @@ impl Display {
         })
     }
 
-    /// Opaque 8-bit sRGB pixels, in rows from the top.
+    /// 8-bit sRGB pixels with straight alpha, in rows from the top.
     ///
     /// # Panics
     /// If the film's buffer is too short for its size.
     pub fn develop(&mut self, film: FilmView, look: &Look) -> Result<Vec<[u8; 4]>, GpuError> {
-        let total = film.pixel_count();
-        let mut developed = Vec::with_capacity(total);
-        while developed.len() < total {
-            let count = BAND_PIXELS.min(total - developed.len());
-            let pass = DisplayPass { first: developed.len() as u32, ..film.pass(look, count) };
-            let bindings = (Named("pass", Push(pass)), Named("band", &self.band));
-            let mut frame = self.device.record()?;
-            frame.dispatch(&self.develop, &bindings, Threads::Count(pass.count))?;
-            frame.submit()?;
-            developed.extend(self.band.read(..count)?.into_iter().map(u32::to_le_bytes));
+        let packed = film.read_bands(&self.develop, look, &self.band)?;
+        Ok(packed.into_iter().map(u32::to_le_bytes).collect())
+    }
+
+    /// The same for a print of any size.
+    pub fn develop_print(&mut self, print: &Print) -> Result<Vec<[u8; 4]>, GpuError> {
+        let mut developed = Vec::with_capacity(print.pixels.len());
+        for rows in regions(print.size(), BAND_PIXELS as u32) {
+            let band = &print.pixels[pixels_of(&rows, print.size().x)];
+            let pixels = &print::upload(&self.device, band)?;
+            developed.extend(self.develop(print.view(pixels), &print.look.after_finish())?);
         }
         Ok(developed)
+    }
+
+    /// Measures a negative of any size, as [`Self::survey`] does a film.
+    pub fn survey_negative(
+        &mut self,
+        negative: &Negative,
+        look: &Look,
+    ) -> Result<Survey, GpuError> {
+        // Odd, so that the pixels do not line up in columns.
+        let step = negative.counts().len().div_ceil(REGION_PIXELS as usize) | 1;
+        let sums: Vec<_> = negative.picture().iter().step_by(step).copied().collect();
+        let counts: Vec<_> = negative.counts().iter().step_by(step).copied().collect();
+        let film = FilmView {
+            pixels: &Buffer::from_slice(&self.device, "surveyed pixels", &sums)?,
+            size: UVec2::new(sums.len() as u32, 1),
+            counts: Some(&Buffer::from_slice(&self.device, "surveyed counts", &counts)?),
+            backdrop: Backdrop::Environment,
+        };
+        self.survey(film, look)
     }
 
     /// Measures how bright the film is, and how noisy it looks.
@@ -106,50 +127,5 @@ impl Display {
         frame.dispatch(&self.survey, &bindings, Threads::Count(pass.count))?;
         frame.submit()?;
         Ok(Survey::of(self.readings.read(..count)?))
-    }
-}
-
-impl<'a> From<&'a Film> for FilmView<'a> {
-    fn from(film: &'a Film) -> Self {
-        Self { pixels: film.pixels(), size: film.size(), samples: film.samples() }
-    }
-}
-
-impl FilmView<'_> {
-    /// Each pixel's mean radiance, in rows from the top.
-    ///
-    /// # Panics
-    /// If the buffer is too short for its size.
-    pub fn radiance(&self) -> Result<Vec<Vec3>, GpuError> {
-        let (sums, samples) = (self.pixels.read(..self.pixel_count())?, self.samples.max(1) as f32);
-        Ok(sums.iter().map(|pixel| pixel.radiance / samples).collect())
-    }
-
-    fn pixel_count(&self) -> usize {
-        let count = self.size.x as usize * self.size.y as usize;
-        assert!(count <= self.pixels.len(), "a film of {} has too few pixels", self.size);
-        count
-    }
-
-    fn pass(&self, look: &Look, count: usize) -> DisplayPass {
-        DisplayPass {
-            film: self.pixels.address(),
-            size: self.size,
-            pixel_bytes: size_of::<FilmPixel>() as u32,
-            samples: self.samples.max(1) as f32,
-            first: 0,
-            count: count as u32,
-            tone_map: match look.tone_map {
-                ToneMap::Neutral => shared::TONE_MAP_NEUTRAL,
-                ToneMap::Agx => shared::TONE_MAP_AGX,
-                ToneMap::Aces => shared::TONE_MAP_ACES,
-                ToneMap::Reinhard => shared::TONE_MAP_REINHARD,
-                ToneMap::Linear => shared::TONE_MAP_LINEAR,
-                ToneMap::Raw => shared::TONE_MAP_RAW,
-            },
-            lit_gain: look.exposure.exp2(),
-            unlit_gain: look.unlit_exposure.exp2(),
-            backdrop_gain: look.backdrop_exposure.exp2(),
-        }
     }
 }

@@ -1,9 +1,12 @@
 //! Runs a kernel over a picture, in submissions that stay short however slow it is.
 
+use std::sync::atomic::Ordering;
 use std::time::{Duration, Instant};
 
-use alhazen_gpu::{Bindings, Device, GpuError, Kernel, Named, Push, Threads};
+use alhazen_gpu::{Bindings, Device, Kernel, Named, Push, Threads};
 use alhazen_shaders::shared::{FinishPass, SWEEP_RUN};
+
+use crate::{Pace, RenderError};
 
 /// Far below a desktop's watchdog, since a band may be slower than the one before.
 const BAND_SECONDS: f64 = 0.1;
@@ -17,6 +20,7 @@ const REHEARSED_SHARE: u32 = 64;
 
 pub(super) struct Sweeper {
     pub device: Device,
+    pub pace: Pace,
     /// In a rehearsal, how long the sweeps so far would have taken in full.
     pub estimate: Option<Duration>,
 }
@@ -29,7 +33,7 @@ impl Sweeper {
         bindings: &impl Bindings,
         mut pass: FinishPass,
         pixels: u32,
-    ) -> Result<(), GpuError> {
+    ) -> Result<(), RenderError> {
         pass.pixels = pixels;
         pass.runs = pixels.div_ceil(SWEEP_RUN) | 1;
         pass.is_rehearsal = self.estimate.is_some().into();
@@ -50,9 +54,13 @@ impl Sweeper {
         bindings: &impl Bindings,
         mut pass: FinishPass,
         threads: u32,
-    ) -> Result<(), GpuError> {
+    ) -> Result<(), RenderError> {
         let (mut done, mut band) = (0, FIRST_BAND);
+        let seconds = BAND_SECONDS.min(self.pace.step.as_secs_f64());
         while done < threads {
+            if self.pace.interrupt.load(Ordering::Relaxed) {
+                return Err(RenderError::Interrupted);
+            }
             (pass.film.first, pass.film.count) = (done, band.min(threads - done));
             let bindings = (Named("pass", Push(pass)), bindings);
             let start = Instant::now();
@@ -60,14 +68,14 @@ impl Sweeper {
             frame.dispatch(kernel, &bindings, Threads::Count(pass.film.count))?;
             frame.submit()?;
             done += pass.film.count;
-            band = next_band(band, start.elapsed());
+            band = next_band(band, start.elapsed(), seconds);
         }
         Ok(())
     }
 }
 
-fn next_band(threads: u32, time: Duration) -> u32 {
-    let growth = (BAND_SECONDS / time.as_secs_f64()).min(FASTEST_GROWTH);
+fn next_band(threads: u32, time: Duration, seconds: f64) -> u32 {
+    let growth = (seconds / time.as_secs_f64()).min(FASTEST_GROWTH);
     ((f64::from(threads) * growth) as u32)
         .next_multiple_of(SWEEP_RUN)
         .clamp(SWEEP_RUN, LARGEST_BAND)
@@ -79,6 +87,7 @@ mod tests {
 
     #[test]
     fn bands_follow_the_kernels_speed_within_bounds() {
+        let next_band = |threads, time| next_band(threads, time, BAND_SECONDS);
         assert_eq!(next_band(1 << 16, Duration::from_millis(400)), 1 << 14);
         assert_eq!(next_band(1 << 16, Duration::ZERO), 1 << 19);
         assert_eq!(next_band(LARGEST_BAND, Duration::ZERO), LARGEST_BAND);

@@ -1,11 +1,15 @@
 //! The paths in flight and the queues between the kernels.
 
+use std::ops::Range;
+
 use alhazen_gpu::{Bindings, Buffer, Device, Frame, GpuError, Push, Threads};
+use alhazen_shaders::Defines;
 use alhazen_shaders::shared::{
-    GuideSample, Hit, PASSING_SEGMENTS, Path, PathResult, QUEUES_PER_SEGMENT, Queue, ShadowRay,
-    View, Wave,
+    GuideSample, Hit, LightSplit, PASSING_SEGMENTS, Path, PathResult, QUEUES_PER_SEGMENT, Queue,
+    ShadowRay, View, Wave,
 };
-use glam::UVec4;
+use bytemuck::Pod;
+use glam::{UVec4, Vec4};
 
 use super::volumes::VolumeBuffers;
 
@@ -27,6 +31,8 @@ pub(super) struct WaveBuffers {
     glass_shadows: Buffer<u32>,
     results: Buffer<PathResult>,
     guide_samples: Option<Buffer<GuideSample>>,
+    light_splits: Option<Buffer<LightSplit>>,
+    mattes: Option<Buffer<Vec4>>,
     /// Each segment reads one and writes the other.
     #[bindings(skip)]
     paths: [Buffer<Path>; 2],
@@ -45,6 +51,8 @@ struct Roles<'a> {
     new_shadow_rays: &'a Buffer<ShadowRay>,
     finished_paths: &'a Buffer<PathResult>,
     seen: Option<&'a Buffer<GuideSample>>,
+    finished_splits: Option<&'a Buffer<LightSplit>>,
+    finished_mattes: Option<&'a Buffer<Vec4>>,
 }
 
 impl WaveBuffers {
@@ -60,6 +68,8 @@ impl WaveBuffers {
             glass_shadows: Buffer::new(device, "glass shadows", paths)?,
             results: Buffer::new(device, "results", paths)?,
             guide_samples: None,
+            light_splits: None,
+            mattes: None,
             paths: [Buffer::new(device, "paths", paths)?, Buffer::new(device, "paths", paths)?],
             volumes: VolumeBuffers::new(device, 0)?,
         })
@@ -69,23 +79,17 @@ impl WaveBuffers {
         self.results.len() >= paths as usize && self.queues.len() >= queue_count(segments)
     }
 
-    /// Makes or frees the queues that only volumes need.
-    pub fn provide_for_volumes(&mut self, has_volumes: bool) -> Result<(), GpuError> {
-        let paths = if has_volumes { self.results.len() } else { 0 };
-        if self.volumes.len() != paths {
-            self.volumes = VolumeBuffers::new(self.results.device(), paths)?;
-        }
-        Ok(())
-    }
-
-    /// Makes or frees what only guides need. Each wave leaves it empty for the next.
-    pub fn provide_for_guides(&mut self, has_guides: bool) -> Result<(), GpuError> {
+    /// Makes or frees what only some features need.
+    pub fn provide_for(&mut self, defines: &Defines) -> Result<(), GpuError> {
         let (device, paths) = (self.results.device(), self.results.len());
-        if has_guides != self.guide_samples.is_some() {
-            let samples = has_guides.then(|| Buffer::new(device, "guide samples", paths));
-            self.guide_samples = samples.transpose()?;
+        let paths_for = |flag| (defines.get(flag) == Some(1)).then_some(paths);
+        let in_volumes = paths_for("HAS_VOLUMES").unwrap_or(0);
+        if self.volumes.len() != in_volumes {
+            self.volumes = VolumeBuffers::new(device, in_volumes)?;
         }
-        Ok(())
+        provide(&mut self.guide_samples, device, "guide samples", paths_for("HAS_GUIDES"))?;
+        provide(&mut self.light_splits, device, "light splits", paths_for("HAS_LIGHT_PASSES"))?;
+        provide(&mut self.mattes, device, "mattes", paths_for("HAS_MATTE"))
     }
 
     /// For a kernel that writes the paths of segment `written`, and reads those of the one before.
@@ -107,12 +111,18 @@ impl WaveBuffers {
             new_shadow_rays: &self.shadow_rays,
             finished_paths: &self.results,
             seen: self.guide_samples.as_ref(),
+            finished_splits: self.light_splits.as_ref(),
+            finished_mattes: self.mattes.as_ref(),
         };
         (self, roles)
     }
 
-    pub fn empty_queues(&self, frame: &mut Frame) {
+    /// Empties the queues, and what paths note beside their radiance.
+    pub fn start_wave(&self, frame: &mut Frame) {
         frame.fill(&self.queues, 0);
+        self.guide_samples.iter().for_each(|buffer| frame.fill(buffer, 0));
+        self.light_splits.iter().for_each(|buffer| frame.fill(buffer, 0));
+        self.mattes.iter().for_each(|buffer| frame.fill(buffer, 0));
     }
 
     /// One thread for each entry of a queue.
@@ -120,10 +130,32 @@ impl WaveBuffers {
         Threads::Queued(&self.queues, queue_index(kind, segment))
     }
 
-    pub fn queue_length(&self, kind: u32, segment: u32) -> Result<u32, GpuError> {
-        let index = queue_index(kind, segment);
-        Ok(self.queues.read(index..=index)?[0].count)
+    /// The lengths of each segment's queues.
+    pub fn queue_lengths(
+        &self,
+        segments: Range<u32>,
+    ) -> Result<Vec<[u32; QUEUES_PER_SEGMENT as usize]>, GpuError> {
+        let queues =
+            self.queues.read(queue_index(0, segments.start)..queue_index(0, segments.end))?;
+        Ok(queues
+            .as_chunks()
+            .0
+            .iter()
+            .map(|queues| queues.map(|queue: Queue| queue.count))
+            .collect())
     }
+}
+
+fn provide<T: Pod>(
+    buffer: &mut Option<Buffer<T>>,
+    device: &Device,
+    name: &str,
+    len: Option<usize>,
+) -> Result<(), GpuError> {
+    if buffer.as_ref().map(Buffer::len) != len {
+        *buffer = len.map(|len| Buffer::new(device, name, len)).transpose()?;
+    }
+    Ok(())
 }
 
 fn queue_count(segments: u32) -> usize {

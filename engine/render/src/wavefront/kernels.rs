@@ -12,6 +12,7 @@ pub(super) enum Stage {
     TraceCamera,
     TraceBounces,
     ShadeEscapes,
+    ShadeGround,
     ShadeSurfaces,
     ShadeClassic,
     ShowState,
@@ -21,14 +22,15 @@ pub(super) enum Stage {
     ScatterInVolumes,
     TraceVolumeShadows,
     ResolveGuides,
+    ResolveLight,
     Resolve,
 }
 
-const SAMPLED_LIGHTS: &[&str] =
-    &["SAMPLES_ENVIRONMENT", "HAS_DIRECTIONAL_LIGHTS", "HAS_LOCAL_LIGHTS"];
+const CASTS_SHADOWS: &[&str] =
+    &["SAMPLES_ENVIRONMENT", "HAS_DIRECTIONAL_LIGHTS", "HAS_LOCAL_LIGHTS", "HAS_GROUND"];
 
 /// Each stage's kernel, slowest to compile first, and the flags of which it needs one to have work.
-const KERNELS: [(Stage, &str, &[&str]); 14] = [
+const KERNELS: [(Stage, &str, &[&str]); 16] = [
     (Stage::ShadeSurfaces, "kernels/shade_surfaces.comp", &["TRACES_PATHS"]),
     (Stage::ShadeClassic, "kernels/shade_classic.comp", &["LIGHTS_CLASSICALLY"]),
     (Stage::ShowState, "kernels/show_state.comp", &["SHOWS_STATE"]),
@@ -36,11 +38,13 @@ const KERNELS: [(Stage, &str, &[&str]); 14] = [
     (Stage::ScatterInVolumes, "kernels/scatter_in_volumes.comp", &["HAS_VOLUMES"]),
     (Stage::TraceVolumeShadows, "kernels/trace_volume_shadows.comp", &["HAS_VOLUMES"]),
     (Stage::TraceGlassShadows, "kernels/trace_glass_shadows.comp", &["HAS_TRANSMISSION"]),
+    (Stage::ShadeGround, "kernels/shade_ground.comp", &["HAS_GROUND"]),
     (Stage::TraceCamera, "kernels/trace_camera.comp", &[]),
     (Stage::TraceBounces, "kernels/trace_bounces.comp", &[]),
-    (Stage::TraceShadows, "kernels/trace_shadows.comp", SAMPLED_LIGHTS),
+    (Stage::TraceShadows, "kernels/trace_shadows.comp", CASTS_SHADOWS),
     (Stage::LocateCamera, "kernels/locate_camera.comp", &["HAS_SOLIDS"]),
-    (Stage::ShadeEscapes, "kernels/shade_escapes.comp", &["HAS_ENVIRONMENT"]),
+    (Stage::ShadeEscapes, "kernels/shade_escapes.comp", &["HAS_ENVIRONMENT", "HAS_MATTE"]),
+    (Stage::ResolveLight, "kernels/resolve_light.comp", &["HAS_LIGHT_PASSES"]),
     (Stage::ResolveGuides, "kernels/resolve_guides.comp", &["HAS_GUIDES"]),
     (Stage::Resolve, "kernels/resolve.comp", &[]),
 ];
@@ -50,7 +54,7 @@ impl Stage {
     fn user_stages(self) -> &'static [user::Stage] {
         use user::Stage::{Illuminate, Light, Opacity, Surface, Volume};
         match self {
-            Self::ShadeSurfaces | Self::ScatterInVolumes => EMITTER_STAGES,
+            Self::ShadeSurfaces | Self::ShadeGround | Self::ScatterInVolumes => EMITTER_STAGES,
             Self::ShadeClassic => &[Opacity, Surface, Light, Illuminate],
             Self::ShowState => &[Surface],
             Self::TraceGlassShadows => &[Opacity, Surface],

@@ -1,5 +1,7 @@
 //! Sizes waves: large enough to fill the device, and short enough for a desktop's watchdog.
 
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
 use alhazen_gpu::DeviceInfo;
@@ -22,6 +24,22 @@ const MEMORY_SHARE: u64 = 8;
 /// Samples of one pixel make the most coherent rays, but the film is only whole between passes.
 const WAVES_PER_PASS: u32 = 8;
 const MOST_SAMPLES_PER_PASS: u32 = 64;
+
+/// How promptly a renderer, and whatever finishes its film, gives way to other work.
+#[derive(Clone, Debug)]
+pub struct Pace {
+    /// About the longest that one wave or one band of a sweep may take.
+    pub step: Duration,
+    /// While this is set, finishing ends between two bands, as
+    /// [`Interrupted`](crate::RenderError::Interrupted).
+    pub interrupt: Arc<AtomicBool>,
+}
+
+impl Default for Pace {
+    fn default() -> Self {
+        Self { step: Duration::MAX, interrupt: Arc::default() }
+    }
+}
 
 pub(super) struct Pacing {
     capacity: u32,
@@ -67,10 +85,11 @@ impl Pacing {
     }
 
     /// Learns from a wave that has been traced.
-    pub fn observe(&mut self, paths: u32, time: Duration) {
-        let affordable = f64::from(paths) * (self.seconds / time.as_secs_f64()).min(FASTEST_GROWTH);
+    pub fn observe(&mut self, paths: u32, time: Duration, pace: &Pace) {
+        let seconds = self.seconds.min(pace.step.as_secs_f64());
+        let affordable = f64::from(paths) * (seconds / time.as_secs_f64()).min(FASTEST_GROWTH);
         // A wave that was small for lack of pixels says nothing against larger ones.
-        let at_least = if time.as_secs_f64() < self.seconds { self.paths } else { GROUP_SIZE };
+        let at_least = if time.as_secs_f64() < seconds { self.paths } else { GROUP_SIZE };
         self.paths = (affordable as u32).max(at_least).min(self.capacity);
     }
 }
@@ -89,7 +108,11 @@ mod tests {
                 let log2_samples = pacing.log2_samples(3840 * 2160, 1 << 20);
                 let paths = pacing.pixels(3840 * 2160, log2_samples) << log2_samples;
                 seconds.push(f64::from(paths) / paths_per_second);
-                pacing.observe(paths, Duration::from_secs_f64(f64::from(paths) / paths_per_second));
+                pacing.observe(
+                    paths,
+                    Duration::from_secs_f64(f64::from(paths) / paths_per_second),
+                    &Pace::default(),
+                );
             }
             let longest_useful = SECONDS_ON_GPU.min(f64::from(pacing.capacity) / paths_per_second);
             assert!(seconds[0] < 1.0 && seconds[11] > 0.7 * longest_useful, "{seconds:?}");

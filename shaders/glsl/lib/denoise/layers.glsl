@@ -30,8 +30,8 @@ vec3 guided_modulation(GuidePixel guide) {
 }
 
 // The factor that exposes the pixel's direct light, of which a share may be unlit.
-float direct_gain(GuidePixel guide, FilmPixel mean) {
-    float guided = luminance(guide.direct) * guide.weight / pass.film.samples;
+float direct_gain(GuidePixel guide, FilmPixel mean, float samples) {
+    float guided = luminance(guide.direct) * guide.weight / samples;
     float unlit = clamp(luminance(mean.unlit) / max(guided, 1e-30), 0.0, 1.0);
     return mix(pass.film.lit_gain, unlit_gain(pass.film, mean), unlit);
 }

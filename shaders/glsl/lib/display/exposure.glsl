@@ -8,16 +8,27 @@
 
 // By address, since a large film is more than a storage block can hold.
 layout(buffer_reference, scalar, buffer_reference_align = 16) readonly buffer FilmSum { FilmPixel sum; };
+layout(buffer_reference, scalar, buffer_reference_align = 4) readonly buffer FilmCount { float count; };
+
+// At least 1.
+float film_samples(DisplayPass pass, uint pixel) {
+    return pass.has_counts != 0u ? max(FilmCount(pass.counts + uint64_t(pixel) * 4).count, 1.0) : 1.0;
+}
 
 // The means over a pixel's samples. A pixel that is not finite is black.
 FilmPixel film_mean(DisplayPass pass, uint pixel) {
     FilmPixel mean = FilmSum(pass.film + uint64_t(pixel) * pass.pixel_bytes).sum;
-    mean.radiance = is_finite(mean.radiance) ? mean.radiance / pass.samples : vec3(0.0);
-    mean.unlit = is_finite(mean.unlit) ? mean.unlit / pass.samples : vec3(0.0);
-    mean.luminance_squared /= pass.samples;
-    mean.coverage /= pass.samples;
+    float samples = film_samples(pass, pixel);
+    mean.radiance = is_finite(mean.radiance) ? mean.radiance / samples : vec3(0.0);
+    mean.unlit = is_finite(mean.unlit) ? mean.unlit / samples : vec3(0.0);
+    mean.luminance_squared /= samples;
+    mean.coverage /= samples;
     return mean;
 }
+
+// Of the mean of alphas from 0 to 1, at most. Stratified samples resolve an edge faster than
+// independent ones: as samples^-1.5 (Mitchell 1996).
+float alpha_variance(float alpha, float samples) { return max(alpha * (1.0 - alpha), 0.0) * pow(samples, -1.5); }
 
 vec3 lit_radiance(FilmPixel mean) { return max(mean.radiance - mean.unlit, 0.0); }
 

@@ -12,14 +12,13 @@ struct Level {
     ivec2 size;
 };
 
-Level finest_level() { return Level(0, ivec2(pass.film.size)); }
+Level finest_level() { return Level(int(pass.first_texel), ivec2(pass.film.size)); }
 
 Level coarser(Level level) {
     return level.size == ivec2(1) ? level : Level(level.first + level.size.x * level.size.y, (level.size + 1) / 2);
 }
 
-Level pyramid_level(int number) {
-    Level level = finest_level();
+Level coarser(Level level, int number) {
     for (int step = 0; step < number; step++) level = coarser(level);
     return level;
 }

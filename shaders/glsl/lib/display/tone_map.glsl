@@ -54,18 +54,22 @@ vec3 encode_srgb(vec3 light) {
     return mix(curve, 12.92 * light, lessThan(light, vec3(0.0031308)));
 }
 
-// sRGB values from 0 to 1.
-vec3 display_color(vec3 exposed, uint tone_map) {
+// From 0 to 1.
+vec3 display_light(vec3 exposed, uint tone_map) {
     const float BRIGHTEST = 1e9; // White under every curve, and small enough to be squared
     vec3 rgb = clamp(exposed, 0.0, BRIGHTEST);
     switch (tone_map) {
-    case TONE_MAP_RAW: return min(rgb, 1.0);
     case TONE_MAP_NEUTRAL: rgb = tone_map_neutral(rgb); break;
     case TONE_MAP_AGX: rgb = tone_map_agx(rgb); break;
     case TONE_MAP_ACES: rgb = tone_map_aces(rgb); break;
     case TONE_MAP_REINHARD: rgb = tone_map_reinhard(rgb); break;
     }
-    return encode_srgb(clamp(rgb, 0.0, 1.0));
+    return clamp(rgb, 0.0, 1.0);
 }
+
+vec3 encode_for_display(vec3 light, uint tone_map) { return tone_map == TONE_MAP_RAW ? light : encode_srgb(light); }
+
+// sRGB values from 0 to 1.
+vec3 display_color(vec3 exposed, uint tone_map) { return encode_for_display(display_light(exposed, tone_map), tone_map); }
 
 #endif

@@ -11,7 +11,8 @@
 const float ROULETTE_THROUGHPUT = 0.125;
 
 // A ray that may not bounce again is only worth tracing if it can find light by itself.
-const bool RAYS_FIND_LIGHT = HAS_ENVIRONMENT != 0 || HAS_EMISSION != 0 || HAS_UNLIT != 0 || HAS_VOLUMES != 0;
+const bool RAYS_FIND_LIGHT =
+    HAS_ENVIRONMENT != 0 || STAGES_BACKDROP != 0 || HAS_EMISSION != 0 || HAS_UNLIT != 0 || HAS_VOLUMES != 0;
 
 void enqueue_path(Path path) { store_path(enqueue(QUEUE_RAYS, wave.segment + 1u), path); }
 

@@ -36,18 +36,29 @@ IncidentLight light_candidate(uint candidate, Receiver receiver, Sampler random)
 // The candidate that has been kept so far.
 struct LightChoice {
     IncidentLight light;
-    vec3 radiance; // Scattered toward the viewer if nothing is in the way, over its own weight
+    vec3 scattered; // As it was offered
+    vec3 radiance;  // Scattered toward the viewer if nothing is in the way, over its own weight
     float weight_sum;
     float u;
 };
 
 LightChoice no_light_choice(Sampler random) {
     LightChoice choice;
-    choice.light = IncidentLight(vec3(0.0), 0.0, vec3(0.0), 0.0, false);
-    choice.radiance = vec3(0.0);
+    choice.light = NO_LIGHT;
+    choice.scattered = choice.radiance = vec3(0.0);
     choice.weight_sum = 0.0;
     choice.u = CANDIDATES > 1u ? sample_1d(random, DECIDE_KIND_OF_LIGHT) : 0.0;
     return choice;
+}
+
+// Returns whether the light takes the place of the one that has been kept.
+bool resample(inout LightChoice choice, IncidentLight light, float weight) {
+    choice.weight_sum += weight;
+    float chance = weight / choice.weight_sum;
+    bool replaces = choice.u < chance;
+    if (replaces) choice.light = light;
+    choice.u = min(replaces ? choice.u / chance : (choice.u - chance) / (1.0 - chance), BELOW_ONE);
+    return replaces;
 }
 
 // `scattered` is what the surface or medium makes of the light's radiance, and `scatter_pdf_solid`
@@ -57,34 +68,35 @@ void offer(inout LightChoice choice, IncidentLight light, vec3 scattered, float 
     vec3 radiance = scattered * light.radiance * (share / light.pdf_solid);
     // The root keeps rays for a dim lamp in a room whose walls hide a bright sky.
     float weight = KINDS_OF_LIGHT > 1u ? sqrt(mean_component(radiance)) : mean_component(radiance);
-    if (!(weight > 0.0)) return;
-    choice.weight_sum += weight;
-    float chance = weight / choice.weight_sum;
-    if (CANDIDATES == 1u || choice.u < chance) {
-        choice.light = light;
-        choice.radiance = radiance / weight;
-        choice.u /= chance;
-    } else {
-        choice.u = (choice.u - chance) / (1.0 - chance);
-    }
+    if (!(weight > 0.0) || !resample(choice, light, weight)) return;
+    choice.scattered = scattered;
+    choice.radiance = radiance / weight;
 }
 
-// Queues the ray from `origin` to the light that was chosen for `position`, which lies beside it.
-void cast_shadow_ray(Path path, LightChoice choice, vec3 position, vec3 origin, uvec4 solids) {
-    vec3 direction = choice.light.direction;
+// The ray from `origin` to a light that was sampled for `position`, which lies beside it. It carries nothing yet.
+ShadowRay shadow_ray_to(IncidentLight light, Path path, vec3 position, vec3 origin, uvec4 solids) {
+    vec3 direction = light.direction;
     float t_max = FAR_AWAY;
-    if (HAS_LOCAL_LIGHTS != 0 && choice.light.distance < FAR_AWAY) {
-        vec3 to_light = direction * choice.light.distance + (position - origin);
+    if (HAS_LOCAL_LIGHTS != 0 && light.distance < FAR_AWAY) {
+        vec3 to_light = direction * light.distance + (position - origin);
         float rounding = 1e-6 * max_component(abs(origin + to_light));
         t_max = length(to_light) * (1.0 - SHADOW_SHORTFALL) - rounding;
         direction = normalize_or(to_light, direction);
     }
-    uint slot_and_flags = path.slot | (choice.light.punctual ? SHADOW_PUNCTUAL : 0u);
-#if SHADOWS_HAVE_DEPTH
+    uint slot_and_flags = path.slot | (light.punctual ? SHADOW_PUNCTUAL : 0u);
+#if SHADOWS_HAVE_DEPTH || HAS_LIGHT_PASSES
     slot_and_flags |= min(bounces_of(path) + 1u, DEEPEST_SHADOW) << SHADOW_SLOT_BITS;
 #endif
-    vec3 radiance = path.throughput * choice.radiance * choice.weight_sum;
-    enqueue_shadow_ray(ShadowRay(origin, t_max, direction, slot_and_flags, radiance, path.shell, solids));
+#if HAS_LIGHT_PASSES
+    if (!light.punctual && light.distance >= FAR_AWAY) slot_and_flags |= SHADOW_TO_ENVIRONMENT;
+#endif
+    return ShadowRay(origin, t_max, direction, slot_and_flags, vec3(0.0), path.shell, solids);
+}
+
+void cast_shadow_ray(Path path, LightChoice choice, vec3 position, vec3 origin, uvec4 solids) {
+    ShadowRay shadow = shadow_ray_to(choice.light, path, position, origin, solids);
+    shadow.radiance = path.throughput * choice.radiance * choice.weight_sum;
+    enqueue_shadow_ray(shadow);
 }
 
 #endif

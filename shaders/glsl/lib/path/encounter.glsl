@@ -4,7 +4,7 @@
 
 #include <shared/Hit.glsl>
 #include "lib/geometry/hit.glsl"
-#include "lib/path/path.glsl"
+#include "lib/path/light_split.glsl"
 #include "lib/path/queues.glsl"
 #include "lib/path/solids.glsl"
 
@@ -46,7 +46,7 @@ bool emits_toward_viewer(Encounter at) { return !at.from_behind || (at.hit.flags
 // Shows an unlit surface as it is. Returns whether it is one.
 bool add_unlit(Path path, Encounter at, Surface m) {
     if (HAS_UNLIT == 0 || (at.hit.flags & MATERIAL_UNLIT) == 0u) return false;
-    add_radiance(path.slot, path.throughput * m.base_color);
+    add_found_light(path, path.throughput * m.base_color);
     if (wave.segment == 0u) results[path.slot].saw = SAW_UNLIT;
     return true;
 }

@@ -16,7 +16,7 @@ void route(uint path, RayHit hit) {
         hits[index].triangle = hit.triangle;
         hits[index].weights = hit.weights;
         if (HAS_INSTANCES != 0) hits[index].first_part = hit.first_part;
-    } else if (HAS_ENVIRONMENT != 0) {
+    } else if (HAS_ENVIRONMENT != 0 || STAGES_BACKDROP != 0) {
         escapes[enqueue(QUEUE_ESCAPES)] = path;
     }
 }

@@ -1,11 +1,13 @@
-// Loads and stores shadow rays.
+// Loads and stores shadow rays, and adds what they carry to their paths.
 #ifndef SHADOW_RAY_GLSL
 #define SHADOW_RAY_GLSL
 
 #include <shared/ShadowRay.glsl>
 #include "lib/geometry/tables.glsl"
-#include "lib/path/path.glsl"
+#include "lib/path/backdrop.glsl"
+#include "lib/path/light_split.glsl"
 #include "lib/path/queues.glsl"
+#include "lib/volumes/wave.glsl"
 
 uniform usamplerBuffer shadow_rays;
 layout(scalar) writeonly buffer NewShadowRays { ShadowRay new_shadow_rays[]; };
@@ -38,6 +40,28 @@ void enqueue_shadow_ray(ShadowRay shadow) {
     new_shadow_rays[index].radiance = shadow.radiance;
     if (HAS_SINGLE_SIDED != 0) new_shadow_rays[index].shell = shadow.shell;
     if (HAS_SOLIDS != 0) new_shadow_rays[index].solids = shadow.solids;
+}
+
+// `radiance` is what is left of the ray's when it arrives at its light.
+void add_arrived_light(ShadowRay shadow, vec3 radiance) {
+    uint slot = slot_of(shadow);
+    bool is_backdrop = HAS_GROUND != 0 && (shadow.slot_and_flags & SHADOW_OF_GROUND) != 0u;
+    if (HAS_MATTE != 0 && is_backdrop) {
+        show_matte(slot, radiance);
+        return;
+    }
+    add_radiance(slot, radiance);
+#if HAS_LIGHT_PASSES
+    if (is_backdrop || (shadow.slot_and_flags & SHADOW_TO_ENVIRONMENT) != 0u) note_ambient(slot, radiance);
+    if (sight_of(shadow).depth > 1u) return;
+    if (is_backdrop) {
+        light_splits[slot].emitted += radiance;
+    } else if (HAS_VOLUMES != 0 && is_in_passing()) {
+        light_splits[slot].in_passing += radiance;
+    } else {
+        light_splits[slot].direct += radiance;
+    }
+#endif
 }
 
 #endif

@@ -13,6 +13,10 @@ layout(local_size_x = GROUP_SIZE) in;
 layout(push_constant, scalar) uniform WaveBlock { Wave wave; };
 layout(scalar) readonly buffer ViewBlock { View view; };
 layout(scalar) buffer Results { PathResult results[]; };
+layout(scalar) readonly buffer Roster { uint roster[]; };
+#if IS_ADAPTIVE
+layout(scalar) readonly buffer Lags { uint lags[]; };
+#endif
 
 // The decisions of one segment of a path.
 const uint DECIDE_PIXEL = 0u;
@@ -24,23 +28,20 @@ const uint DECIDE_SHADOW = 5u;
 const uint DECIDE_KIND_OF_LIGHT = 6u;
 const uint DECIDE_LIGHT = 7u; // And those that follow, one for each candidate
 
-// Bits 0, 2 and 4 of `bits`, side by side.
-uint even_bits(uint bits) { return (bits & 1u) | (bits >> 1 & 2u) | (bits >> 2 & 4u); }
-
-// The place of the wave's `nth` pixel, which may lie past the image's edge. Neighbours within a tile
-// keep rays coherent. Tiles follow each other far apart, so every wave, and every thread's share of
-// it, is a fair sample of the image and takes about as long as the last.
+// The place in the image of the wave's `nth` pixel.
 uvec2 wave_pixel(uint nth) {
-    uint pixel = wave.first_pixel + nth;
-    uint tile = pixel / (TILE_SIDE * TILE_SIDE) * view.tile_stride % view.tile_count;
-    uint row = tile / view.tiles_across;
-    return uvec2(tile - row * view.tiles_across, row) * TILE_SIDE + uvec2(even_bits(pixel), even_bits(pixel >> 1));
+    uint place = roster[wave.first_pixel + nth];
+    return uvec2(place & 0xffffu, place >> 16);
 }
 
+// A pixel's samples depend on its place in the image alone, and not on the region or the wave.
 Sampler path_sampler(uint slot, uint segment) {
-    uint pixel = wave.first_pixel + (slot >> wave.log2_samples);
+    uint entry = wave.first_pixel + (slot >> wave.log2_samples);
     uint index = wave.first_sample + (slot & ((1u << wave.log2_samples) - 1u));
-    return Sampler(bitfieldReverse(index), hash(pixel, hash(view.seed, segment)));
+#if IS_ADAPTIVE
+    index -= lags[entry];
+#endif
+    return Sampler(bitfieldReverse(index), hash(roster[entry], hash(view.seed, segment)));
 }
 
 Sampler path_sampler(uint slot) { return path_sampler(slot, wave.segment); }

@@ -18,4 +18,6 @@ Sampler volume_sampler(uint slot, uint decision) {
 // apart, with the queues and random numbers of a segment that no path reaches.
 uint passing_segment() { return view.max_bounces + 2u + FREE_SEGMENTS + wave.segment; }
 
+bool is_in_passing() { return wave.segment >= view.max_bounces + 2u + FREE_SEGMENTS; }
+
 #endif

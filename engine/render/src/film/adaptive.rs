@@ -1,0 +1,113 @@
+//! Decides which pixels need more samples.
+//!
+//! A pixel that judged itself alone would stop for having missed a rare bright path, and the picture
+//! would come out dark. So noise is pooled over its neighbours, and a pixel that has stopped starts
+//! again when one of them finds such a path: what one finds, all around it go looking for.
+
+use alhazen_gpu::GpuError;
+use rayon::prelude::*;
+
+use super::plan::STRIP_ROWS;
+use super::{Film, Roster};
+use crate::Look;
+use crate::display::NoiseGauge;
+
+/// Every pixel takes so many samples before any is judged.
+pub const FIRST_REVIEW: u32 = 32;
+const REVIEWS_PER_OCTAVE: u32 = 4;
+/// The radii of the pools. The small one keeps thin detail clean, and the large one spreads the news
+/// of a rare path.
+const POOL_RADII: [usize; 2] = [2, 8];
+
+/// When adaptive sampling leaves a pixel alone.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct NoiseTarget {
+    /// The root mean square of the standard errors around it, on a display's scale of 0 to 1.
+    pub noise: f32,
+    /// How it is displayed.
+    pub look: Look,
+}
+
+impl Film {
+    /// Judges every pixel if that is due, and puts the noisy ones on the roster. The verdict follows
+    /// from the sums alone, so a film that is resumed here may be judged again.
+    pub(crate) fn review(
+        &mut self,
+        gauge: &mut NoiseGauge,
+        target: NoiseTarget,
+    ) -> Result<(), GpuError> {
+        let is_due = self.layout.is_adaptive && self.samples == next_review(self.samples);
+        if !is_due || self.reviewed == Some((self.samples, target)) {
+            return Ok(());
+        }
+        let noise = gauge.measure((&*self).into(), &target.look)?;
+        let noisy = noisy_pixels(&noise, self.size().x as usize, target.noise);
+        self.enrol(noisy, &self.counts.read(..)?)?;
+        self.reviewed = Some((self.samples, target));
+        Ok(())
+    }
+
+    pub(super) fn enrol(&mut self, noisy: Vec<bool>, counts: &[f32]) -> Result<(), GpuError> {
+        let lag = |pixel: usize| noisy[pixel].then(|| self.samples - counts[pixel] as u32);
+        self.roster = Roster::partial(self.counts.device(), self.size().x, self.rows(), lag)?;
+        self.noisy = noisy;
+        Ok(())
+    }
+}
+
+/// The first count of samples, from `samples` on, at which pixels are judged. These are fixed, so that
+/// a render does not depend on where it was interrupted.
+pub(super) fn next_review(samples: u32) -> u32 {
+    let samples = samples.max(FIRST_REVIEW);
+    samples.next_multiple_of((1 << samples.ilog2()) / REVIEWS_PER_OCTAVE)
+}
+
+/// For each pixel of some whole strips, whether there is more `noise` around it than `target`.
+fn noisy_pixels(noise: &[f32], width: usize, target: f32) -> Vec<bool> {
+    let strips = noise.par_chunks(STRIP_ROWS as usize * width);
+    let judged: Vec<_> = strips.map(|strip| judge_strip(strip, width, target)).collect();
+    judged.concat()
+}
+
+fn judge_strip(noise: &[f32], width: usize, target: f32) -> Vec<bool> {
+    let (height, pitch) = (noise.len() / width, width + 1);
+    // The sums of the squares above and to the left of each pixel's corner (Crow 1984).
+    let mut table = vec![0.0; pitch * (height + 1)];
+    for (y, row) in noise.chunks(width).enumerate() {
+        let mut along_row = 0.0;
+        for (x, &noise) in row.iter().enumerate() {
+            along_row += f64::from(noise * noise);
+            table[(y + 1) * pitch + x + 1] = table[y * pitch + x + 1] + along_row;
+        }
+    }
+    let is_noisy = |x: usize, y: usize, radius: usize| {
+        let (left, right) = (x.saturating_sub(radius), width.min(x + radius + 1));
+        let (top, bottom) = (y.saturating_sub(radius), height.min(y + radius + 1));
+        let between = |row: usize| table[row * pitch + right] - table[row * pitch + left];
+        let pixels = (right - left) * (bottom - top);
+        between(bottom) - between(top) > f64::from(target * target) * pixels as f64
+    };
+    let pixels = (0..height).flat_map(|y| (0..width).map(move |x| (x, y)));
+    pixels.map(|(x, y)| POOL_RADII.iter().any(|&radius| is_noisy(x, y, radius))).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn reviews_come_four_times_an_octave() {
+        let reviews = std::iter::successors(Some(next_review(0)), |&at| Some(next_review(at + 1)));
+        assert_eq!(reviews.take(7).collect::<Vec<_>>(), [32, 40, 48, 56, 64, 80, 96]);
+    }
+
+    #[test]
+    fn a_firefly_keeps_more_neighbours_going_than_a_speck() {
+        let kept = |spike: f32| {
+            let mut noise = vec![0.0; 40 * 40];
+            noise[20 * 40 + 20] = spike;
+            noisy_pixels(&noise, 40, 0.01).into_iter().filter(|&noisy| noisy).count()
+        };
+        assert_eq!([kept(0.04), kept(0.06), kept(0.4)], [0, 5 * 5, 17 * 17]);
+    }
+}
