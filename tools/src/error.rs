@@ -8,6 +8,8 @@ use alhazen_import::{EnvironmentError, ImportError, SceneFileError};
 use alhazen_render::RenderError;
 use alhazen_scene::{Assignment, InvalidSetting};
 
+use crate::{CheckpointFault, ShardFault};
+
 /// Bad input or a failure of the device. Its message is complete, and says what to do.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
@@ -31,6 +33,22 @@ pub enum Error {
     OutputTwice(PathBuf),
     #[error("{} must end in .png, .jpg or .exr, which picks the format", .0.display())]
     UnknownFormat(PathBuf),
+    #[error(
+        "cannot resume from {}: {fault}. The file is left as it is; to start afresh, remove it or \
+         name another",
+        file.display()
+    )]
+    Checkpoint { file: PathBuf, fault: CheckpointFault },
+    #[error("cannot merge {}: {fault}", file.display())]
+    Shard { file: PathBuf, fault: ShardFault },
+    #[error("shards of {picture} are missing: {shards}")]
+    MissingShards { picture: String, shards: String },
+    #[error("these shards were lit --for-display; render them without that to get {0}")]
+    OnlyForDisplay(&'static str),
+    #[error("a sequence is metered as a whole: give --exposure auto when its shards are rendered")]
+    MeteredFrames,
+    #[error("Open Image Denoise failed: {0}; with ALHAZEN_OIDN=none the built-in denoiser runs")]
+    Denoiser(String),
     #[error(transparent)]
     Setting(#[from] InvalidSetting),
     #[error(transparent)]

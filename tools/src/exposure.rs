@@ -7,6 +7,7 @@ use alhazen_scene::{
     EnvironmentSource, Exposure, Imager, Light, Material, Settings, Shader, Shown, ToneMap,
 };
 use bevy_ecs::prelude::*;
+use serde::{Deserialize, Serialize};
 
 /// Where metering puts the picture's highlights: just into the tone map's shoulder.
 const HIGHLIGHT: f32 = 1.0;
@@ -57,19 +58,64 @@ enum When {
     Dim,
 }
 
-impl Exposer {
-    pub fn new(settings: &Settings, world: &mut World) -> Self {
-        if let Some(show) = settings.show {
-            let encoding = if show.is_color() { ToneMap::Linear } else { ToneMap::Raw };
-            return Self::Fixed(Look::uniform(encoding, 0.0));
-        }
-        let tone_map = settings.tonemap.unwrap_or_default();
+/// The light that a scene has of its own.
+#[derive(Clone, Copy, Debug, Deserialize, Serialize)]
+pub(crate) struct OwnLights {
+    has_lamps: bool,
+    glows: bool,
+}
+
+/// The exposures of a [`Look`], as checkpoints and shards hold them.
+#[derive(Clone, Copy, Debug, Deserialize, Serialize)]
+pub(crate) struct Stops {
+    lit: f32,
+    unlit: f32,
+    backdrop: f32,
+}
+
+impl From<Look> for Stops {
+    fn from(look: Look) -> Self {
+        Self { lit: look.exposure, unlit: look.unlit_exposure, backdrop: look.backdrop_exposure }
+    }
+}
+
+impl Stops {
+    pub fn look(self, settings: &Settings) -> Look {
+        let Self { lit: exposure, unlit: unlit_exposure, backdrop: backdrop_exposure } = self;
+        Look { tone_map: tone_map(settings), exposure, unlit_exposure, backdrop_exposure }
+    }
+}
+
+fn tone_map(settings: &Settings) -> ToneMap {
+    match settings.show {
+        Some(show) if show.is_color() => ToneMap::Linear,
+        Some(_) => ToneMap::Raw,
+        None => settings.tonemap.unwrap_or_default(),
+    }
+}
+
+impl OwnLights {
+    pub fn of(world: &mut World) -> Self {
         let mut lights = world.query::<(&Light, &Shown)>();
         let has_lamps = lights.iter(world).any(|(light, shown)| shown.0 && light.intensity > 0.0);
         // What a surface or volume shader emits is only known once it has run.
         let mut shaded = world.query_filtered::<(), (With<Shader>, Without<Imager>)>();
         let glows = shaded.iter(world).next().is_some()
             || world.query::<&Material>().iter(world).any(|m| m.emission().max_element() > 0.0);
+        Self { has_lamps, glows }
+    }
+}
+
+impl Exposer {
+    pub fn new(settings: &Settings, world: &mut World) -> Self {
+        Self::of(settings, OwnLights::of(world))
+    }
+
+    pub fn of(settings: &Settings, OwnLights { has_lamps, glows }: OwnLights) -> Self {
+        let tone_map = tone_map(settings);
+        if settings.show.is_some() {
+            return Self::Fixed(Look::uniform(tone_map, 0.0));
+        }
         let is_studio = matches!(settings.env, None | Some(EnvironmentSource::Studio));
         let is_default_still =
             is_studio && settings.env_intensity.is_none() && settings.frames.is_none();

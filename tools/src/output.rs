@@ -1,42 +1,64 @@
 //! Writes files without ever leaving half of one, or harming an input.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::fs::{self, File};
-use std::io::{self, Write};
+use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
 use tempfile::NamedTempFile;
 
 use crate::Error;
 
+/// The names of files that are still being written begin with this.
+const DRAFT: &str = ".alhazen-";
+
 /// Finds out before a render whether its outputs can be written.
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub struct OutputCheck {
     inputs: HashSet<PathBuf>,
     outputs: HashSet<PathBuf>,
-    writable_folders: HashSet<PathBuf>,
+    /// The folders that can be written to, with the drafts that lie in each.
+    folders: HashMap<PathBuf, Vec<String>>,
 }
 
 impl OutputCheck {
     /// `inputs` are the files that must not be overwritten.
     pub fn new(inputs: &[PathBuf]) -> Self {
-        let inputs = inputs.iter().filter_map(|file| file.canonicalize().ok()).collect();
-        Self { inputs, outputs: HashSet::new(), writable_folders: HashSet::new() }
+        let mut check = Self::default();
+        check.protect(inputs);
+        check
+    }
+
+    /// Adds to the files that must not be overwritten.
+    pub fn protect(&mut self, inputs: &[PathBuf]) {
+        self.inputs.extend(inputs.iter().filter_map(|file| file.canonicalize().ok()));
+    }
+
+    /// Accepts a file that is no input under any name.
+    pub fn refuse_input(&self, file: &Path) -> Result<(), Error> {
+        match file.canonicalize() {
+            Ok(target) if self.inputs.contains(&target) => Err(Error::OutputIsInput(file.into())),
+            _ => Ok(()),
+        }
     }
 
     /// Accepts a file that can be written, and is neither an input nor an earlier output under any
-    /// name. It leaves nothing on the disk.
+    /// name. It leaves nothing on the disk, and removes what a killed run had written of this file.
     pub fn admit(&mut self, file: &Path) -> Result<(), Error> {
         let failed = |cause| Error::Write { file: file.into(), cause };
         let Destination::File(target) = Destination::of(file).map_err(failed)? else {
             return Ok(());
         };
-        if self.inputs.contains(&target) {
-            return Err(Error::OutputIsInput(file.into()));
-        }
-        if !self.writable_folders.contains(folder_of(&target)) {
+        self.refuse_input(file)?;
+        let folder = folder_of(&target);
+        if !self.folders.contains_key(folder) {
             draft_of(&target).map_err(failed)?;
-            self.writable_folders.insert(folder_of(&target).into());
+            self.folders.insert(folder.into(), drafts_in(folder));
+        }
+        for draft in self.folders[folder].iter().filter(|it| it.starts_with(&draft_prefix(&target)))
+        {
+            // It only wastes space, so another's that cannot be removed may stay.
+            _ = fs::remove_file(folder.join(draft));
         }
         if self.outputs.insert(target) { Ok(()) } else { Err(Error::OutputTwice(file.into())) }
     }
@@ -44,14 +66,26 @@ impl OutputCheck {
 
 /// Replaces a file at one stroke: if this fails or is interrupted, the earlier file is unharmed.
 pub fn write_atomically(file: &Path, bytes: &[u8]) -> Result<(), Error> {
+    stream_atomically(file, |writer| writer.write_all(bytes))
+}
+
+/// The same, for contents that are too large to be held twice.
+pub(crate) fn stream_atomically(
+    file: &Path,
+    contents: impl FnOnce(&mut BufWriter<&File>) -> io::Result<()>,
+) -> Result<(), Error> {
+    let fill = |file: &File| {
+        let mut writer = BufWriter::new(file);
+        contents(&mut writer).and_then(|()| writer.flush())
+    };
     let write = || match Destination::of(file)? {
-        Destination::Stream => File::options().append(true).open(file)?.write_all(bytes),
+        Destination::Stream => fill(&File::options().append(true).open(file)?),
         Destination::File(target) => {
-            let mut draft = draft_of(&target)?;
+            let draft = draft_of(&target)?;
             if let Ok(earlier) = fs::metadata(&target) {
                 draft.as_file().set_permissions(earlier.permissions())?;
             }
-            draft.write_all(bytes)?;
+            fill(draft.as_file())?;
             draft.as_file().sync_data()?;
             draft.persist(target).map(drop).map_err(|failure| failure.error)
         }
@@ -94,6 +128,18 @@ fn folder_of(file: &Path) -> &Path {
 /// Made like any other file, where a temporary one would be private to its owner.
 fn draft_of(target: &Path) -> io::Result<NamedTempFile> {
     tempfile::Builder::new()
-        .prefix(".alhazen")
+        .prefix(&draft_prefix(target))
         .make_in(folder_of(target), |path| File::create_new(path))
+}
+
+/// Tells whose draft it is, and is short however long that name is.
+fn draft_prefix(target: &Path) -> String {
+    let name = target.file_name().unwrap_or_default().as_encoded_bytes();
+    format!("{DRAFT}{:.12}-", blake3::hash(name).to_hex().as_str())
+}
+
+fn drafts_in(folder: &Path) -> Vec<String> {
+    let entries = fs::read_dir(folder).into_iter().flatten().flatten();
+    let names = entries.filter_map(|entry| entry.file_name().into_string().ok());
+    names.filter(|name| name.starts_with(DRAFT)).collect()
 }

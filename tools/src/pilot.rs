@@ -1,7 +1,7 @@
 //! Meters small renders ahead of the real one, for what a finished film comes too late to decide:
 //! how bright the studio must be, and one exposure for a whole sequence.
 
-use alhazen_render::{Display, Look, Renderer};
+use alhazen_render::{Display, FilmPlan, Look, Renderer};
 use alhazen_scene::{Environment, Material, Playback, RenderSettings, Settings, Workflow, update};
 use bevy_ecs::prelude::*;
 use glam::UVec2;
@@ -46,8 +46,11 @@ pub(crate) fn can_fill(settings: &Settings, world: &mut World) -> bool {
 }
 
 impl Pilot<'_> {
-    /// `None` if nothing needs metering. The renderer is left at its own size and time.
+    /// `None` if nothing needs metering. The renderer is left at its own size, time and plan.
     pub fn run(&mut self, fills: bool) -> Result<Option<Metering>, Error> {
+        let plan = self.renderer.plan().clone();
+        // The same samples for every shard, so that all decide alike.
+        self.renderer.set_plan(FilmPlan { rows: None, first_sample: 0, ..plan.clone() });
         let world = self.renderer.world_mut();
         let full = world.resource::<RenderSettings>().clone();
         let playback = *world.resource::<Playback>();
@@ -62,6 +65,7 @@ impl Pilot<'_> {
         let world = self.renderer.world_mut();
         world.insert_resource(full);
         world.insert_resource(playback);
+        self.renderer.set_plan(plan);
         self.renderer.sync()?;
         metering
     }

@@ -1,17 +1,23 @@
 //! The `alhazen` command.
 
+mod batch;
 mod devices;
 mod info;
+mod interrupt;
+mod merge;
 mod outputs;
 mod render;
 mod report;
 mod shader;
+mod submit;
 mod terminal;
 
 use std::process::ExitCode;
 
-use alhazen::Settings;
+use alhazen::{InvalidSetting, Settings};
 use clap::{Parser, Subcommand};
+
+use self::interrupt::Interrupted;
 
 /// A programmable path tracer for glTF that runs on any Vulkan device
 #[derive(Parser)]
@@ -25,6 +31,10 @@ struct Cli {
 enum Command {
     /// Render a scene to image files
     Render(render::Render),
+    /// Combine the shards of one render
+    Merge(merge::Merge),
+    /// Submit a render to Slurm, as a job array over shards, frames or models
+    Submit(submit::Submit),
     /// List a scene's cameras, animations, materials and more; needs no GPU
     Info(info::Info),
     /// List the Vulkan devices, and whether each can be used
@@ -39,10 +49,15 @@ enum Command {
 #[error("{0}")]
 struct Usage(String);
 
-/// Checks the flags' values, and names a bad one as the user wrote it.
+impl From<InvalidSetting> for Usage {
+    /// Names the setting as the user wrote it.
+    fn from(bad: InvalidSetting) -> Self {
+        Self(format!("--{} {}", bad.name.replace('_', "-"), bad.problem))
+    }
+}
+
 fn check_flags(settings: &Settings) -> Result<(), Usage> {
-    let as_flag = |name: &str| name.replace('_', "-");
-    settings.check().map_err(|bad| Usage(format!("--{} {}", as_flag(bad.name), bad.problem)))
+    Ok(settings.check()?)
 }
 
 fn main() -> ExitCode {
@@ -50,12 +65,18 @@ fn main() -> ExitCode {
     terminal::show_warnings();
     let outcome = match command {
         Command::Render(render) => render.run(),
+        Command::Merge(merge) => merge.run(),
+        Command::Submit(submit) => submit.run(),
         Command::Info(info) => info.run(),
         Command::Devices => devices::run(),
         Command::Shader(shader) => shader.run(),
     };
     match outcome {
         Ok(()) => ExitCode::SUCCESS,
+        Err(error) if error.is::<Interrupted>() => {
+            tracing::info!("{error}");
+            ExitCode::from(interrupt::EXIT_STATUS)
+        }
         Err(error) => {
             tracing::error!("{error}");
             ExitCode::from(if error.is::<Usage>() { 2 } else { 1 })

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::io::{self, Write};
 
-use alhazen::Progress;
+use alhazen::{Denoiser, Progress};
 use indicatif::{HumanDuration, ProgressBar, ProgressFinish, ProgressState, ProgressStyle};
 use tracing::{Event, Level, Subscriber};
 use tracing_subscriber::fmt::format::Writer;
@@ -12,9 +12,26 @@ use tracing_subscriber::registry::LookupSpan;
 
 /// Prints a result. A reader that has left, as `head` does, is no error.
 pub fn print(text: impl fmt::Display) -> io::Result<()> {
-    match write!(io::stdout(), "{text}") {
+    print_bytes(text.to_string().as_bytes())
+}
+
+/// The same, for what need not be UTF-8.
+pub fn print_bytes(bytes: &[u8]) -> io::Result<()> {
+    match io::stdout().write_all(bytes) {
         Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
         other => other,
+    }
+}
+
+/// Says which denoiser has run.
+pub fn tell_denoiser(denoiser: Option<Denoiser>) {
+    match denoiser {
+        Some(builtin @ Denoiser::Builtin) => tracing::info!(
+            "Denoised with {builtin}. Open Image Denoise does better: tools/setup installs it, \
+             or ALHAZEN_OIDN names it"
+        ),
+        Some(oidn) => tracing::info!("Denoised with {oidn}"),
+        None => {}
     }
 }
 

@@ -1,75 +1,21 @@
 //! The `alhazen` command, run as a user runs it.
 
+mod batches;
+mod checkpoints;
+mod denoising;
+mod folder;
+mod sequences;
+mod shards;
+#[cfg(target_os = "linux")]
+mod slurm;
+#[cfg(unix)]
+mod submit;
+
 use std::fs;
-use std::path::PathBuf;
-use std::process::{Command, Output};
 
 use serde_json::Value;
-use tempfile::TempDir;
 
-/// A triangle that faces -Z and slides along X for a second, under a lamp as Blender exports one.
-const LAMP_SCENE: &str = r#"{
-    "asset": {"version": "2.0"}, "scenes": [{"nodes": [0, 1]}],
-    "extensionsUsed": ["KHR_lights_punctual"],
-    "extensions": {"KHR_lights_punctual": {"lights": [{"type": "point", "intensity": 50000}]}},
-    "nodes": [{"mesh": 0},
-              {"translation": [1, 2, -5], "extensions": {"KHR_lights_punctual": {"light": 0}}}],
-    "meshes": [{"primitives": [{"attributes": {"POSITION": 0}, "material": 0}]}],
-    "materials": [{"name": "Paint", "pbrMetallicRoughness":
-                  {"baseColorFactor": [0.8, 0.2, 0.2, 1], "metallicFactor": 0}}],
-    "animations": [{"name": "Slide", "samplers": [{"input": 1, "output": 2}],
-                    "channels": [{"sampler": 0, "target": {"node": 0, "path": "translation"}}]}],
-    "accessors": [
-        {"bufferView": 0, "componentType": 5126, "count": 3, "type": "VEC3"},
-        {"bufferView": 0, "byteOffset": 36, "componentType": 5126, "count": 2, "type": "SCALAR"},
-        {"bufferView": 0, "byteOffset": 44, "componentType": 5126, "count": 2, "type": "VEC3"}],
-    "bufferViews": [{"buffer": 0, "byteLength": 68}],
-    "buffers": [{"uri": "data.bin", "byteLength": 68}]
-}"#;
-const LAMP_DATA: [f32; 17] = [-1., 0., 0., 0., 2., 0., 1., 0., 0., 0., 1., 0., 0., 0., 1., 0., 0.];
-
-/// A working folder that holds `lamp.gltf`.
-struct Folder(TempDir);
-
-impl Folder {
-    fn new() -> Self {
-        let folder = Self(tempfile::tempdir().unwrap());
-        fs::write(folder.path("lamp.gltf"), LAMP_SCENE).unwrap();
-        fs::write(folder.path("data.bin"), LAMP_DATA.map(f32::to_le_bytes).as_flattened()).unwrap();
-        folder
-    }
-
-    fn path(&self, name: &str) -> PathBuf {
-        self.0.path().join(name)
-    }
-
-    fn read(&self, name: &str) -> Vec<u8> {
-        fs::read(self.path(name)).unwrap()
-    }
-
-    fn command(&self, line: &str) -> Command {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_alhazen"));
-        command.args(line.split(' ')).current_dir(self.0.path());
-        command
-    }
-
-    fn without_driver(&self, line: &str) -> Output {
-        let absent = self.path("no-driver.json");
-        self.command(line)
-            .env("VK_ICD_FILENAMES", &absent)
-            .env("VK_DRIVER_FILES", absent)
-            .output()
-            .unwrap()
-    }
-
-    /// Returns standard error.
-    fn succeed(&self, line: &str) -> String {
-        let output = self.command(line).output().unwrap();
-        let log = String::from_utf8(output.stderr).unwrap();
-        assert!(output.status.success(), "{line}: {log}");
-        log
-    }
-}
+use self::folder::{Folder, LAMP_DATA, LAMP_SCENE};
 
 #[test]
 fn a_bright_lamp_is_metered_and_the_backdrop_and_the_exr_are_not() {
@@ -108,7 +54,7 @@ fn the_studio_fills_the_shadows_of_a_metered_picture_and_never_an_exr() {
     assert!(log.contains("Metered an exposure of -") && log.contains("at 4 spp"), "{log}");
     folder.succeed(&format!("{common} -o plain.png -o both.exr"));
     folder.succeed(&format!("{common} -o alone.exr"));
-    assert!(folder.read("both.exr") == folder.read("alone.exr"));
+    assert!(folder.exr("both.exr") == folder.exr("alone.exr"));
 
     let (lit, shadow, backdrop) = ((24, 20), (3, 16), (47, 0));
     let red = |name, at| image::open(folder.path(name)).unwrap().into_rgb8()[at].0[0];
@@ -202,12 +148,12 @@ fn an_exr_has_its_passes_and_is_denoised_only_when_asked() {
     folder.succeed(&format!("{common} --spp 32 -o plain.exr -o plain.png"));
     folder.succeed(&format!("{common} --spp 32 --denoise -o clean.exr -o clean.png"));
     folder.succeed(&format!("{common} --noise-target 1 -o default.exr -o default.png"));
-    for (default, same, other) in
-        [("default.exr", "plain.exr", "clean.exr"), ("default.png", "clean.png", "plain.png")]
-    {
-        assert!(folder.read(default) == folder.read(same), "{default} is not {same}");
-        assert!(folder.read(default) != folder.read(other), "{default} is {other}");
-    }
+    let [default, plain, clean] =
+        ["default.exr", "plain.exr", "clean.exr"].map(|it| folder.exr(it));
+    assert!(default == plain && default != clean);
+    let [default, plain, clean] =
+        ["default.png", "plain.png", "clean.png"].map(|it| folder.png(it));
+    assert!(default == clean && default != plain);
 
     let image = exr::prelude::read_first_flat_layer_from_file(folder.path("clean.exr")).unwrap();
     let channels = &image.layer_data.channel_data.list;
@@ -256,6 +202,15 @@ fn faults_have_a_status_and_a_message_and_write_nothing() {
         ("lamp.gltf --look-at=0,nan,0", 2, "--look-at is"),
         ("lamp.gltf -o a.bmp", 2, ".png, .jpg or .exr"),
         ("lamp.gltf --frames 1..2 -o a.png", 2, "####"),
+        ("lamp.gltf cornell -o a.png", 2, "{name}"),
+        ("lamp.gltf --shard 0/2", 2, "--spp is needed"),
+        ("lamp.gltf --shard 0/4 --spp 3", 2, "at least one for each"),
+        ("lamp.gltf --shard 0/2 --spp 8 --time-limit 1", 2, "--time-limit cannot"),
+        ("lamp.gltf --shard 0/2 --spp 8 --noise-target 1", 2, "--noise-target cannot"),
+        ("lamp.gltf --shard 0/2 --spp 8 -o a.png", 2, "a shard is an .exr"),
+        ("lamp.gltf --shard 2/2 --spp 8", 2, "I/N"),
+        ("lamp.gltf --checkpoint data.bin", 1, "the scene reads"),
+        ("lamp.gltf --checkpoint sky.exr", 1, "not a checkpoint"),
         ("absent.glb", 1, "absent.glb is neither a file nor"),
         ("lamp.gltf --animation Run", 1, "0 = \"Slide\""),
         ("lamp.gltf -o absent/a.png", 1, "cannot write absent/a.png"),
