@@ -1,6 +1,7 @@
 //! The `alhazen` command.
 
 mod batch;
+mod completions;
 mod devices;
 mod info;
 mod interrupt;
@@ -19,9 +20,22 @@ use clap::{Parser, Subcommand};
 
 use self::interrupt::Interrupted;
 
+const EXAMPLES: &str = "\
+Examples:
+  alhazen helmet.glb                               Open a model in the window
+  alhazen render                                   Render the built-in showcase
+  alhazen render helmet.glb --env sky -o sky.jpg   A clean picture, framed and exposed
+  alhazen render room.toml --spp 1024 -o room.exr  Exactly so many samples, as linear radiance
+  alhazen render shoe.glb --transparent --ground   A product shot with its shadow
+  alhazen render fox.glb --frames 0..47 -o fox.####.png
+                                                   Two seconds of its animation
+  alhazen shader show marble > mine.glsl           Start a shader from a built-in one
+
+`alhazen COMMAND --help` lists the flags of each command.";
+
 /// A programmable path tracer for glTF that runs on any Vulkan device
 #[derive(Parser)]
-#[command(name = "alhazen", version, max_term_width = 110)]
+#[command(name = "alhazen", version, max_term_width = 110, after_help = EXAMPLES)]
 struct Cli {
     #[command(subcommand)]
     command: Command,
@@ -42,6 +56,8 @@ enum Command {
     /// List, print or check shaders; needs no GPU
     #[command(subcommand)]
     Shader(shader::Shader),
+    /// Print a script that completes commands and flags in a shell
+    Completions(completions::Completions),
 }
 
 /// Flags that make no sense. The exit status is 2, as for those that cannot be parsed.
@@ -70,6 +86,7 @@ fn main() -> ExitCode {
         Command::Info(info) => info.run(),
         Command::Devices => devices::run(),
         Command::Shader(shader) => shader.run(),
+        Command::Completions(completions) => completions.run(),
     };
     match outcome {
         Ok(()) => ExitCode::SUCCESS,
