@@ -22,6 +22,8 @@ pub struct Scene {
     pub settings: Settings,
     /// What a camera setting chooses among: the scene file's cameras, then those of its models.
     pub cameras: Vec<Entity>,
+    /// A scene file's own lights, area lights included.
+    pub lights: Vec<Entity>,
     /// The glTF files in it.
     pub models: Vec<Model>,
     /// Every file that it names, which no output may replace.
@@ -127,8 +129,8 @@ impl Scene {
         let mut cameras: Vec<_> =
             world.query_filtered::<Entity, With<Camera>>().iter(&world).collect();
         cameras.sort_by_key(|&camera| (Some(camera) != active, camera.index_u32()));
-        let (models, files, sources) = Default::default();
-        Self { world, settings, cameras, models, files, sources, started: Instant::now() }
+        let (lights, models, files, sources) = Default::default();
+        Self { world, settings, cameras, lights, models, files, sources, started: Instant::now() }
     }
 
     pub(crate) fn note_read(&mut self, files: impl IntoIterator<Item = PathBuf>) {
@@ -173,6 +175,7 @@ impl Scene {
         let options = scene_file_options(self.settings.asset_root.clone());
         let file = load_scene_file(&mut self.world, path, text, &options)?;
         let inspected = inspect(&self.world, Loaded::SceneFile(text, &file));
+        self.lights = file.lights().into();
         self.settings = mem::take(&mut self.settings).or(file.settings);
         (self.cameras, self.models) = (file.cameras, file.models);
         self.note_read(file.files);

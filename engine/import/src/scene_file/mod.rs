@@ -38,6 +38,13 @@ pub struct SceneFile {
     entities: Entities,
 }
 
+impl SceneFile {
+    /// The entities that its `[[light]]` entries have placed, area lights included.
+    pub fn lights(&self) -> &[Entity] {
+        &self.entities.lights
+    }
+}
+
 /// What a scene file needs from outside.
 #[derive(Clone, Debug, Default)]
 pub struct SceneFileOptions {
