@@ -1,5 +1,5 @@
-// One level of an a-trous filter on alpha, where that is noisy: in the ground's shadow, in volumes and
-// in glass. A silhouette is left as it is.
+// One level of an a-trous filter on alpha, where that is noisy: in the ground's shadow, in volumes, in
+// glass and in blended surfaces. A silhouette is left as it is.
 //
 // A layer holds alpha, its variance, and the pixel's kind.
 
@@ -7,18 +7,31 @@
 
 layout(buffer_reference, scalar, buffer_reference_align = 16) buffer FinishedEntry { FilmPixel pixel; };
 
-const float OUTLINED = 0.0, OPEN = 1.0, GLAZED = 2.0;
+// No surface, glass, a surface that is partly cut away, and one that is opaque or a silhouette.
+const float OPEN = 0.0, GLAZED = 1.0, VEILED = 2.0, FIRM = 3.0;
 // A weight falls by e where the squared difference is this many times its variance.
-const float TOLERANCE = 8.0;
+const float TOLERANCE = 4.0;
 // Taps share samples, and their variance falls less than if they did not.
 const float OVERLAP = 1.3;
 
-vec4 measure(uint pixel) {
+// Its alpha, and its kind as far as one pixel tells.
+vec2 look_at(int pixel) {
     const float WHOLE = 0.999;
-    float alpha = film_mean(pass.film, pixel).coverage;
-    float surface = guide_mean(int(pixel)).surface_weight;
-    float kind = surface < 1.0 - WHOLE ? OPEN : surface > WHOLE && alpha < WHOLE ? GLAZED : OUTLINED;
-    return vec4(alpha, alpha_variance(alpha, film_samples(pass.film, pixel)), kind, 0.0);
+    float alpha = film_mean(pass.film, uint(pixel)).coverage;
+    float surface = guide_mean(pixel).surface_weight;
+    return vec2(alpha, surface < 1.0 - WHOLE ? OPEN : surface < WHOLE ? VEILED : alpha < WHOLE ? GLAZED : FIRM);
+}
+
+vec4 measure(uint pixel) {
+    const float WIDER_THAN_EDGE = 8.0; // Of nine pixels
+    vec2 own = look_at(int(pixel)), alike = vec2(0.0);
+    for (int tap = 0; tap < 9; tap++) {
+        vec2 other = look_at(tap_index(coord_of(pixel) + ivec2(tap % 3, tap / 3) - 1));
+        if (other.y == own.y) alike += vec2(other.x, 1.0);
+    }
+    // Of the mean around it: a pixel whose few samples all agree is no surer than its neighbours.
+    float variance = alpha_variance(alike.x / alike.y, film_samples(pass.film, pixel));
+    return vec4(own.x, variance, own.y == VEILED && alike.y < WIDER_THAN_EDGE ? FIRM : own.y, 0.0);
 }
 
 vec4 smoothed(uint pixel) {
@@ -32,7 +45,7 @@ vec4 smoothed(uint pixel) {
             sums += weight * vec3(other.x - own.x, weight * other.y, 1.0);
         }
     }
-    return own.z == OUTLINED ? own : vec4(own.x + sums.x / sums.z, OVERLAP * sums.y / square(sums.z), own.zw);
+    return own.z == FIRM ? own : vec4(own.x + sums.x / sums.z, OVERLAP * sums.y / square(sums.z), own.zw);
 }
 
 void main() {

@@ -11,9 +11,9 @@
 layout(scalar) readonly buffer Escapes { uint escapes[]; };
 
 const vec3 UP = vec3(0.0, 1.0, 0.0);
-// Candidates from the environment, and as many from the local lights. With more, the choice leans
-// less on how well they are sampled.
+// Each way of sampling gives so many candidates. With more, the choice leans less on how good it is.
 const uint STRATA = 4u;
+const float STRATUM = 1.0 / float(STRATA);
 
 void weigh(inout LightChoice choice, IncidentLight light, float share) {
     if (light.pdf_solid <= 0.0) return;
@@ -21,10 +21,16 @@ void weigh(inout LightChoice choice, IncidentLight light, float share) {
     if (illuminance > 0.0) resample(choice, light, illuminance);
 }
 
-IncidentLight sky_light(Receiver receiver, vec2 u) {
-    if (SAMPLES_ENVIRONMENT != 0) return sample_environment(receiver, u);
+// The environment's own sampling is after its highlights alone, so the cosine finds the rest. The two
+// share each direction by the balance heuristic.
+void weigh_environment(inout LightChoice choice, Receiver receiver, vec2 u) {
     vec3 direction = diffuse_sample(UP, u);
-    return IncidentLight(direction, FAR_AWAY, environment_radiance(direction), diffuse_pdf_solid(UP, direction), false);
+    float pdf_solid = diffuse_pdf_solid(UP, direction) + environment_pdf_solid(receiver, direction);
+    weigh(choice, IncidentLight(direction, FAR_AWAY, environment_radiance(direction), pdf_solid, false), STRATUM);
+
+    IncidentLight highlight = sample_environment(receiver, u);
+    if (highlight.pdf_solid > 0.0) highlight.pdf_solid += diffuse_pdf_solid(UP, highlight.direction);
+    weigh(choice, highlight, STRATUM);
 }
 
 LightChoice choose_light(Receiver receiver, Sampler random) {
@@ -33,16 +39,16 @@ LightChoice choose_light(Receiver receiver, Sampler random) {
     vec2 u = sample_2d(random, DECIDE_LIGHT);
     float within = fract(u.x * float(STRATA));
     LightChoice choice = no_light_choice(random);
-    choice.u = min((floor(u.x * float(STRATA)) + sample_1d(random, DECIDE_KIND_OF_LIGHT)) / float(STRATA), BELOW_ONE);
+    choice.u = min((floor(u.x * float(STRATA)) + sample_1d(random, DECIDE_KIND_OF_LIGHT)) * STRATUM, BELOW_ONE);
 
     if (HAS_DIRECTIONAL_LIGHTS != 0) weigh(choice, sample_directional_light(receiver, u.y), 1.0);
     uint stratum = 0u;
     do {
-        vec2 u_stratum = vec2(min((float(stratum) + within) / float(STRATA), BELOW_ONE), u.y);
-        if (HAS_ENVIRONMENT != 0) weigh(choice, sky_light(receiver, u_stratum), 1.0 / float(STRATA));
+        vec2 u_stratum = vec2(min((float(stratum) + within) * STRATUM, BELOW_ONE), u.y);
+        if (HAS_ENVIRONMENT != 0) weigh_environment(choice, receiver, u_stratum);
         if (HAS_LOCAL_LIGHTS != 0) {
             uint bits = random_bits(random, DECIDE_LIGHT + stratum);
-            weigh(choice, sample_local_light(receiver, u_stratum, bits), 1.0 / float(STRATA));
+            weigh(choice, sample_local_light(receiver, u_stratum, bits), STRATUM);
         }
     } while (++stratum < STRATA);
     return choice;

@@ -26,9 +26,9 @@ FilmPixel film_mean(DisplayPass pass, uint pixel) {
     return mean;
 }
 
-// Of the mean of alphas from 0 to 1, at most. Stratified samples resolve an edge faster than
-// independent ones: as samples^-1.5 (Mitchell 1996).
-float alpha_variance(float alpha, float samples) { return max(alpha * (1.0 - alpha), 0.0) * pow(samples, -1.5); }
+// Of the mean of alphas from 0 to 1, which vary most if each is either. Stratified samples resolve an
+// edge as samples^-1.5 (Mitchell 1996), and a soft shadow little faster than independent ones.
+float alpha_variance(float alpha, float samples) { return max(alpha * (1.0 - alpha), 0.0) * pow(samples, -1.15); }
 
 vec3 lit_radiance(FilmPixel mean) { return max(mean.radiance - mean.unlit, 0.0); }
 
