@@ -82,18 +82,53 @@ pub(crate) fn include<T: ShaderStruct>() -> String {
     glsl += "};\n";
     glsl += &T::constants();
     if layout.size().is_multiple_of(TEXEL_BYTES) {
-        glsl += &fetch_function(&layout);
+        glsl += &fetch_functions(&layout);
+        glsl += &words_function(&layout);
         glsl.extend(texels_function(&layout));
     }
     glsl + "#endif\n"
 }
 
-fn fetch_function(layout: &Layout) -> String {
+fn fetch_functions(layout: &Layout) -> String {
     let texels = layout.size() / TEXEL_BYTES;
-    let mut glsl = format!("{layout} fetch_{layout}(usamplerBuffer table, uint index) {{\n");
-    glsl += &format!("    int first = int(index * {texels}u);\n");
-    glsl.extend((0..texels).map(|i| format!("    uvec4 t{i} = texelFetch(table, first + {i});\n")));
-    glsl + &format!("    return {};\n}}\n", decode(layout, 0))
+    let mut glsl = format!("{layout} fetch_{layout}_at(usamplerBuffer table, uint first) {{\n");
+    let fetch = |i| format!("    uvec4 t{i} = texelFetch(table, int(first) + {i});\n");
+    glsl.extend((0..texels).map(fetch));
+    glsl += &format!("    return {};\n}}\n", decode(layout, 0));
+    glsl += &format!("{layout} fetch_{layout}(usamplerBuffer table, uint index) {{\n");
+    glsl + &format!("    return fetch_{layout}_at(table, index * {texels}u);\n}}\n")
+}
+
+fn words_function(layout: &Layout) -> String {
+    let halves = encode(layout, "value");
+    let words: Vec<_> = halves.as_chunks().0.iter().map(|[low, high]| join(low, high)).collect();
+    let array = format!("uint64_t[{}]", words.len());
+    let body = format!("return {array}({});", words.join(", "));
+    format!("{array} words_of_{layout}({layout} value) {{\n    {body}\n}}\n")
+}
+
+/// Not pack64(), which aborts lavapipe at its widest vectors.
+fn join(low: &str, high: &str) -> String {
+    format!("(uint64_t({low}) | uint64_t({high}) << 32)")
+}
+
+/// An expression for each 32 bits of `value`. Shared structs have no gaps.
+fn encode(layout: &Layout, value: &str) -> Vec<String> {
+    let elements = |element: &Layout, len| {
+        (0..len).flat_map(|i| encode(element, &format!("{value}[{i}]"))).collect()
+    };
+    match layout {
+        Layout::Scalar(Scalar::Float(_)) => vec![format!("floatBitsToUint({value})")],
+        Layout::Scalar(Scalar::Uint(64)) => {
+            vec![format!("uint({value})"), format!("uint({value} >> 32)")]
+        }
+        Layout::Scalar(_) => vec![format!("uint({value})")],
+        Layout::Vector(scalar, len) => elements(&Layout::Scalar(*scalar), *len),
+        Layout::Array { element, len, .. } => elements(element, len.unwrap_or(0)),
+        Layout::Struct { fields, .. } => (fields.iter())
+            .flat_map(|field| encode(&field.layout, &format!("{value}.{}", field.name)))
+            .collect(),
+    }
 }
 
 /// For a struct of floats and their vectors, which can be summed without regard to its fields.
@@ -121,10 +156,7 @@ fn decode(layout: &Layout, offset: usize) -> String {
     let word = |at: usize| format!("t{}[{}]", at / TEXEL_BYTES, at % TEXEL_BYTES / 4);
     let parts: Vec<String> = match layout {
         Layout::Scalar(Scalar::Float(_)) => return format!("uintBitsToFloat({})", word(offset)),
-        // Not pack64(), which aborts lavapipe at its widest vectors.
-        Layout::Scalar(Scalar::Uint(64)) => {
-            return format!("(uint64_t({}) | uint64_t({}) << 32)", word(offset), word(offset + 4));
-        }
+        Layout::Scalar(Scalar::Uint(64)) => return join(&word(offset), &word(offset + 4)),
         Layout::Scalar(_) => vec![word(offset)],
         Layout::Vector(scalar, len) => (0..*len)
             .map(|i| decode(&Layout::Scalar(*scalar), offset + i * scalar.size()))

@@ -24,7 +24,7 @@ void sample_lights(Path path, Scattering event, Receiver receiver, Sampler rando
 
 void main() {
     if (!has_entry(QUEUE_SCATTERINGS)) return;
-    Scattering event = fetch_Scattering(scatterings, gl_GlobalInvocationID.x);
+    Scattering event = fetch_Scattering(scatterings, own_entry());
     Path path = load_path(event.path);
     current_sight = sight_of(path);
     path.throughput = event.throughput * transmittance_within(path.solids, event.t);

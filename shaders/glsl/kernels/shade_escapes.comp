@@ -10,7 +10,7 @@ layout(scalar) readonly buffer Escapes { uint escapes[]; };
 
 void main() {
     if (!has_entry(QUEUE_ESCAPES)) return;
-    Path path = load_path(escapes[gl_GlobalInvocationID.x]);
+    Path path = load_path(escapes[own_entry()]);
     bool sees_matte = HAS_MATTE != 0 && sees_backdrop(path);
     vec3 environment = HAS_ENVIRONMENT == 0 || sees_matte ? vec3(0.0) : environment_radiance(path.direction_world);
     note_escape(path, environment);

@@ -8,10 +8,10 @@
 
 void main() {
     if (!has_entry(QUEUE_RAYS)) return;
-    Path path = load_path(gl_GlobalInvocationID.x);
+    Path path = load_path(own_entry());
     current_sight = sight_of(path);
     Visibility visibility = path_visibility(BOUNCE_RAY, path.shell, path_sampler(path.slot));
     Ray ray = Ray(path.origin_world, 0.0, path.direction_world, FAR_AWAY);
     RayHit hit = closest_hit(view.root, ray, visibility);
-    if (!divert_ray(gl_GlobalInvocationID.x, ray, hit)) route(gl_GlobalInvocationID.x, hit);
+    if (!divert_ray(own_entry(), ray, hit)) route(own_entry(), hit);
 }

@@ -12,7 +12,7 @@ layout(scalar) readonly buffer CameraSolids { uvec4 camera_solids[]; };
 const float LEAST_SHELL_GAP = 1e-4;
 
 void main() {
-    uint slot = gl_GlobalInvocationID.x;
+    uint slot = own_slot();
     if (slot >> wave.log2_samples >= wave.pixel_count) return;
 
     uvec2 pixel = wave_pixel(slot >> wave.log2_samples);
@@ -34,7 +34,7 @@ void main() {
     path.receiver_normal = 0u;
     path.travelled = 0.0;
     path.solids = HAS_SOLIDS != 0 ? camera_solids[0] : NO_SOLIDS;
-    store_path(slot, path);
+    store_path(own_entry(), path);
     results[slot] = PathResult(vec3(0.0), hit.triangle == NONE ? SAW_BACKDROP : SAW_LIT);
-    if (!divert_ray(slot, ray, hit)) route(slot, hit);
+    if (!divert_ray(own_entry(), ray, hit)) route(own_entry(), hit);
 }

@@ -35,7 +35,7 @@ vec3 pass_surface(inout ShadowRay shadow, HitPoint hit) {
 
 void main() {
     if (!has_entry(QUEUE_GLASS_SHADOWS)) return;
-    ShadowRay shadow = load_shadow_ray(glass_shadows[gl_GlobalInvocationID.x]);
+    ShadowRay shadow = load_shadow_ray(glass_shadows[own_entry()]);
     current_sight = sight_of(shadow);
     Visibility visibility = path_visibility(BOUNCE_RAY, shadow.shell, shadow_sampler(slot_of(shadow)));
     Ray ray = ray_of(shadow);
@@ -49,7 +49,7 @@ void main() {
         if (!arrived) shadow.radiance *= pass_surface(shadow, hit_point(hit));
         ray.t_min = hit.t;
     } while (!arrived && shadow.radiance != vec3(0.0) && ++surfaces < MOST_SURFACES);
-    if (arrived && !divert_shadow_ray(glass_shadows[gl_GlobalInvocationID.x], ray_of(shadow), shadow.radiance)) {
+    if (arrived && !divert_shadow_ray(glass_shadows[own_entry()], ray_of(shadow), shadow.radiance)) {
         add_arrived_light(shadow, shadow.radiance);
     }
 }

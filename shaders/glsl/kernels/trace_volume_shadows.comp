@@ -12,7 +12,7 @@ const float ROULETTE_SHARE = 0.75;
 
 void main() {
     if (!has_entry(QUEUE_VOLUME_SHADOWS)) return;
-    VolumeShadow entry = fetch_VolumeShadow(volume_shadows, gl_GlobalInvocationID.x);
+    VolumeShadow entry = fetch_VolumeShadow(volume_shadows, own_entry());
     ShadowRay shadow = load_shadow_ray(entry.shadow_ray);
     Sampler random = volume_sampler(slot_of(shadow), DECIDE_VOLUME_SHADOW);
     vec2 u = sample_2d(random, 0u);

@@ -11,7 +11,7 @@
 #include "lib/volumes/wave.glsl"
 
 uniform usamplerBuffer volume_rays;
-layout(scalar) writeonly buffer TrackedPaths { Path tracked_paths[]; };
+layout(scalar) writeonly buffer TrackedPaths { uint64_t tracked_paths[]; };
 layout(scalar) writeonly buffer NewScatterings { Scattering new_scatterings[]; };
 layout(scalar) writeonly buffer NewPassings { Scattering new_passings[]; };
 
@@ -101,14 +101,17 @@ void hand_on(Tracking tracking, VolumeRay traced, Path path) {
     if (scatters) {
         new_scatterings[enqueue(QUEUE_SCATTERINGS)] = tracking.event;
     } else if (tracking.walk.weight != vec3(0.0)) {
-        if (tracking.walk.weight != path.throughput) tracked_paths[traced.path].throughput = tracking.walk.weight;
+        if (tracking.walk.weight != path.throughput) {
+            path.throughput = tracking.walk.weight;
+            STORE_RECORD(tracked_paths, traced.path, words_of_Path(path), PATH_WORDS)
+        }
         route(traced.path, RayHit(traced.triangle, traced.first_part, traced.weights, traced.t));
     }
 }
 
 void main() {
     if (!has_entry(QUEUE_VOLUME_RAYS)) return;
-    VolumeRay traced = fetch_VolumeRay(volume_rays, gl_GlobalInvocationID.x);
+    VolumeRay traced = fetch_VolumeRay(volume_rays, own_entry());
     Path path = load_path(traced.path);
     Tracking tracking = start_tracking(traced, path);
     float least = ROULETTE_SHARE * max_component(abs(path.throughput));

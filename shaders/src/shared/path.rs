@@ -3,7 +3,6 @@
 use bytemuck::{Pod, Zeroable};
 use glam::{UVec2, UVec4, Vec2, Vec3, Vec4};
 
-use super::GroupCounts;
 use crate::{ShaderStruct, shader_constants};
 
 /// The camera and the settings: all that stays the same while the film fills.
@@ -76,26 +75,26 @@ pub struct Wave {
     pub log2_samples: u32,
     /// The number of rays that each path has traced before this one.
     pub segment: u32,
-    /// Keeps the size a multiple of 8 bytes.
-    pub padding: u32,
+    /// How many entries of each queue are set aside for one strand.
+    pub strand_length: u32,
 }
 
-/// The length of a queue, after the workgroup counts that dispatch a thread for each entry.
+/// The queues of one strand in one segment.
 #[repr(C)]
 #[derive(Clone, Copy, Debug, Pod, Zeroable, ShaderStruct)]
 pub struct Queue {
-    /// Workgroups in x, y and z.
-    pub groups: GroupCounts,
-    /// Entries.
-    pub count: u32,
-    /// Gives each queue a cache line, so that filling one does not slow the readers of another.
-    pub padding: [u32; 12],
+    /// The entries of each, by `QUEUE_*`.
+    pub lengths: [u32; 8],
+    /// Gives each strand a cache line.
+    pub padding: [u32; 8],
 }
 
 shader_constants! {
     Queue {
         /// Threads in a workgroup.
         GROUP_SIZE: u32 = 64;
+        /// The slots that a strand takes in a row: enough that a core's prefetcher stays within them.
+        STRAND_TURN: u32 = 1024;
         /// Paths whose ray is to be traced.
         QUEUE_RAYS: u32 = 0;
         /// Rays that met a surface.

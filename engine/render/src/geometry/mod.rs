@@ -147,6 +147,7 @@ pub(crate) fn define(world: &World, defines: &mut Defines) {
     let depth = top_level.depth() + world.resource::<Trees>().greatest_depth();
     let groups = world.get_resource::<PlacedGroups>();
     let has_instances = groups.map_or(top_level.has_instances(), |groups| groups.has_instances);
+    defines.flag("RUNS_ON_CPU", world.resource::<Gpu>().0.info().is_cpu);
     defines.flag("USES_RAY_QUERY", groups.is_some());
     defines.flag("HAS_INSTANCES", has_instances);
     defines.number("STACK_DEPTH", depth.max(1).next_multiple_of(STACK_STEP));

@@ -1,16 +1,14 @@
-//! The paths in flight and the queues between the kernels.
+//! The paths in flight, and what the kernels hand to each other.
 
-use std::ops::Range;
-
-use alhazen_gpu::{Bindings, Buffer, Device, Frame, GpuError, Push, Threads};
+use alhazen_gpu::{Bindings, Buffer, Device, Frame, GpuError, Push};
 use alhazen_shaders::Defines;
 use alhazen_shaders::shared::{
-    GuideSample, Hit, LightSplit, PASSING_SEGMENTS, Path, PathResult, QUEUES_PER_SEGMENT, Queue,
-    ShadowRay, View, Wave,
+    GuideSample, Hit, LightSplit, Path, PathResult, ShadowRay, View, Wave,
 };
 use bytemuck::Pod;
 use glam::{UVec4, Vec4};
 
+use super::queues::Queues;
 use super::volumes::VolumeBuffers;
 
 /// What one path in flight takes on the device.
@@ -20,14 +18,18 @@ pub(super) const BYTES_PER_PATH: usize = 2 * size_of::<Path>()
     + size_of::<PathResult>()
     + 2 * size_of::<u32>();
 
+/// Structs of which kernels store only the 64-bit words that the scene has a use for.
+type Records = Buffer<u64>;
+
 #[derive(Bindings)]
 pub(super) struct WaveBuffers {
     pub view: Buffer<View>,
     camera_solids: Buffer<UVec4>,
-    queues: Buffer<Queue>,
-    hits: Buffer<Hit>,
+    #[bindings(flatten)]
+    pub queues: Queues,
+    hits: Records,
     escapes: Buffer<u32>,
-    shadow_rays: Buffer<ShadowRay>,
+    shadow_rays: Records,
     glass_shadows: Buffer<u32>,
     results: Buffer<PathResult>,
     guide_samples: Option<Buffer<GuideSample>>,
@@ -35,7 +37,7 @@ pub(super) struct WaveBuffers {
     mattes: Option<Buffer<Vec4>>,
     /// Each segment reads one and writes the other.
     #[bindings(skip)]
-    paths: [Buffer<Path>; 2],
+    paths: [Records; 2],
     #[bindings(skip)]
     pub volumes: VolumeBuffers,
 }
@@ -45,10 +47,11 @@ pub(super) struct WaveBuffers {
 #[derive(Bindings)]
 struct Roles<'a> {
     wave: Push<Wave>,
-    paths: &'a Buffer<Path>,
-    tracked_paths: &'a Buffer<Path>,
-    new_paths: &'a Buffer<Path>,
-    new_shadow_rays: &'a Buffer<ShadowRay>,
+    paths: &'a Records,
+    tracked_paths: &'a Records,
+    new_paths: &'a Records,
+    new_hits: &'a Records,
+    new_shadow_rays: &'a Records,
     finished_paths: &'a Buffer<PathResult>,
     seen: Option<&'a Buffer<GuideSample>>,
     finished_splits: Option<&'a Buffer<LightSplit>>,
@@ -57,26 +60,28 @@ struct Roles<'a> {
 
 impl WaveBuffers {
     pub fn new(device: &Device, paths: u32, segments: u32) -> Result<Self, GpuError> {
-        let paths = paths as usize;
+        let queues = Queues::new(device, segments)?;
+        let paths = queues.entries(paths);
+        let records = |name, bytes: usize| Buffer::new(device, name, paths * bytes / 8);
         Ok(Self {
             view: Buffer::new(device, "view", 1)?,
             camera_solids: Buffer::new(device, "camera solids", 1)?,
-            queues: Buffer::new(device, "queues", queue_count(segments))?,
-            hits: Buffer::new(device, "hits", paths)?,
+            queues,
+            hits: records("hits", size_of::<Hit>())?,
             escapes: Buffer::new(device, "escapes", paths)?,
-            shadow_rays: Buffer::new(device, "shadow rays", paths)?,
+            shadow_rays: records("shadow rays", size_of::<ShadowRay>())?,
             glass_shadows: Buffer::new(device, "glass shadows", paths)?,
             results: Buffer::new(device, "results", paths)?,
             guide_samples: None,
             light_splits: None,
             mattes: None,
-            paths: [Buffer::new(device, "paths", paths)?, Buffer::new(device, "paths", paths)?],
+            paths: [records("paths", size_of::<Path>())?, records("paths", size_of::<Path>())?],
             volumes: VolumeBuffers::new(device, 0)?,
         })
     }
 
     pub fn holds(&self, paths: u32, segments: u32) -> bool {
-        self.results.len() >= paths as usize && self.queues.len() >= queue_count(segments)
+        self.results.len() >= self.queues.entries(paths) && self.queues.holds(segments)
     }
 
     /// Makes or frees what only some features need.
@@ -108,6 +113,7 @@ impl WaveBuffers {
             paths: &self.paths[1 - written as usize % 2],
             tracked_paths: &self.paths[1 - written as usize % 2],
             new_paths: &self.paths[written as usize % 2],
+            new_hits: &self.hits,
             new_shadow_rays: &self.shadow_rays,
             finished_paths: &self.results,
             seen: self.guide_samples.as_ref(),
@@ -119,30 +125,10 @@ impl WaveBuffers {
 
     /// Empties the queues, and what paths note beside their radiance.
     pub fn start_wave(&self, frame: &mut Frame) {
-        frame.fill(&self.queues, 0);
+        self.queues.empty(frame);
         self.guide_samples.iter().for_each(|buffer| frame.fill(buffer, 0));
         self.light_splits.iter().for_each(|buffer| frame.fill(buffer, 0));
         self.mattes.iter().for_each(|buffer| frame.fill(buffer, 0));
-    }
-
-    /// One thread for each entry of a queue.
-    pub fn queued(&self, kind: u32, segment: u32) -> Threads<'_> {
-        Threads::Queued(&self.queues, queue_index(kind, segment))
-    }
-
-    /// The lengths of each segment's queues.
-    pub fn queue_lengths(
-        &self,
-        segments: Range<u32>,
-    ) -> Result<Vec<[u32; QUEUES_PER_SEGMENT as usize]>, GpuError> {
-        let queues =
-            self.queues.read(queue_index(0, segments.start)..queue_index(0, segments.end))?;
-        Ok(queues
-            .as_chunks()
-            .0
-            .iter()
-            .map(|queues| queues.map(|queue: Queue| queue.count))
-            .collect())
     }
 }
 
@@ -156,12 +142,4 @@ fn provide<T: Pod>(
         *buffer = len.map(|len| Buffer::new(device, name, len)).transpose()?;
     }
     Ok(())
-}
-
-fn queue_count(segments: u32) -> usize {
-    queue_index(0, segments + 1 + PASSING_SEGMENTS)
-}
-
-fn queue_index(kind: u32, segment: u32) -> usize {
-    (segment * QUEUES_PER_SEGMENT + kind) as usize
 }

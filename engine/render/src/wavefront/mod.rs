@@ -3,6 +3,7 @@
 mod buffers;
 mod kernels;
 mod pacing;
+mod queues;
 mod ray_counts;
 mod volumes;
 
@@ -143,10 +144,12 @@ impl Wavefront {
             log2_samples: self.pacing.log2_samples(pixels, most_samples),
             next_pixel: 0,
         });
+        let pixel_count = self.pacing.pixels(pixels - pass.next_pixel, pass.log2_samples);
         let wave = Wave {
             first_row: film.rows().start,
             first_pixel: pass.next_pixel,
-            pixel_count: self.pacing.pixels(pixels - pass.next_pixel, pass.log2_samples),
+            pixel_count,
+            strand_length: self.buffers.queues.strand_length(pixel_count << pass.log2_samples),
             first_sample: first_sample.wrapping_add(film.samples),
             log2_samples: pass.log2_samples,
             ..Wave::zeroed()
@@ -184,7 +187,7 @@ impl Wavefront {
             if segment == max_bounces || (segment + 1).is_multiple_of(SEGMENTS_PER_SUBMISSION) {
                 std::mem::replace(&mut frame, self.device.record()?).submit()?;
                 first_submission.get_or_insert_with(|| start.elapsed());
-                let mut lengths = self.buffers.queue_lengths(counted..segment + 2)?;
+                let mut lengths = self.buffers.queues.lengths(counted..segment + 2)?;
                 let next = lengths.pop().unwrap_or_default();
                 self.ray_counts.add_queues(&lengths);
                 counted = segment + 1;
@@ -195,7 +198,7 @@ impl Wavefront {
         }
         if self.buffers.volumes.len() > 0 {
             let in_passing = segments + 1..segments + 1 + PASSING_SEGMENTS;
-            self.ray_counts.add_queues(&self.buffers.queue_lengths(in_passing)?);
+            self.ray_counts.add_queues(&self.buffers.queues.lengths(in_passing)?);
         }
         self.resolve(&mut frame, wave, film)?;
         frame.submit()?;
@@ -225,10 +228,10 @@ impl Wavefront {
         scene: &impl Bindings,
     ) -> Result<(), GpuError> {
         let bindings = (scene, self.buffers.bindings(wave, wave.segment + 1));
-        let queued = |kind| self.buffers.queued(kind, wave.segment);
+        let queued = |kind| self.buffers.queues.queued(kind, wave.segment);
         if wave.segment == 0 {
             let bindings = (scene, self.buffers.bindings(wave, 0));
-            let slots = Threads::Count(wave.pixel_count << wave.log2_samples);
+            let slots = self.buffers.queues.starting(wave.pixel_count << wave.log2_samples);
             self.kernels.dispatch(frame, Stage::TraceCamera, &bindings, slots)?;
         } else {
             self.kernels.dispatch(frame, Stage::TraceBounces, &bindings, queued(QUEUE_RAYS))?;

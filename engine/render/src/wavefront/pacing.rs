@@ -17,7 +17,7 @@ const SECONDS_ON_CPU: f64 = 1.0;
 const FIRST_WAVE: u32 = 1 << 13;
 const FASTEST_GROWTH: f64 = 8.0;
 /// On a CPU, the paths of a larger wave would fall out of the cache.
-const MOST_ON_CPU: u64 = 1 << 16;
+const MOST_ON_CPU: u64 = 1 << 17;
 const MOST_ON_GPU: u64 = 1 << 21;
 /// Paths in flight take at most one part in this many of the device's memory.
 const MEMORY_SHARE: u64 = 8;

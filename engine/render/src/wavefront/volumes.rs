@@ -80,7 +80,7 @@ impl Wavefront {
         scene: &impl Bindings,
     ) -> Result<(), GpuError> {
         let bindings = (scene, self.buffers.bindings(wave, wave.segment + 1));
-        let queued = |kind| self.buffers.queued(kind, wave.segment);
+        let queued = |kind| self.buffers.queues.queued(kind, wave.segment);
         self.kernels.dispatch(frame, Stage::TrackVolumes, &bindings, queued(QUEUE_VOLUME_RAYS))?;
 
         let has_volumes = self.buffers.volumes.len() > 0;
@@ -89,7 +89,7 @@ impl Wavefront {
             let apart = Wave { segment: most_segments(&view) + 1 + wave.segment, ..wave };
             let bindings = (scene, self.buffers.bindings_in_passing(apart, wave.segment + 1));
             for (stage, queue) in PASSING_STAGES {
-                let queued = self.buffers.queued(queue, apart.segment);
+                let queued = self.buffers.queues.queued(queue, apart.segment);
                 self.kernels.dispatch(frame, stage, &bindings, queued)?;
             }
         }

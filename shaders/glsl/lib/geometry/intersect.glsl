@@ -33,8 +33,8 @@ uvec4 intersect_children(uvec4 head, uvec4 low, uvec4 high, BoxRay ray, float t_
 
     vec4 enter = vec4(t_min), leave = vec4(t_max);
     [[unroll]] for (int axis = 0; axis < 3; axis++) {
-        enter = max(enter, bytes_of(near[axis]) * t_cell[axis] + t_origin[axis]);
-        leave = min(leave, bytes_of(far[axis]) * t_cell[axis] + t_origin[axis]);
+        enter = max(enter, fma(bytes_of(near[axis]), vec4(t_cell[axis]), vec4(t_origin[axis])));
+        leave = min(leave, fma(bytes_of(far[axis]), vec4(t_cell[axis]), vec4(t_origin[axis])));
     }
     const uvec4 SLOTS = uvec4(0, 1, 2, 3);
     uvec4 keys = floatBitsToUint(enter) & 0x7ffffffcu | SLOTS;

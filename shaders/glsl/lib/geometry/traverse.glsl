@@ -13,7 +13,7 @@ bool any_hit(uint root, Ray ray, inout Visibility visibility) {
     return query(ray, true, visibility).triangle != NONE;
 }
 #else
-#include "lib/geometry/walk.glsl"
+#include "lib/geometry/descent.glsl"
 
 RayHit closest_hit(uint root, Ray ray, inout Visibility visibility) {
     return traverse(root, HAS_INSTANCES != 0, ray, false, visibility);

@@ -2,13 +2,10 @@
 #ifndef ENCOUNTER_GLSL
 #define ENCOUNTER_GLSL
 
-#include <shared/Hit.glsl>
 #include "lib/geometry/hit.glsl"
+#include "lib/path/hits.glsl"
 #include "lib/path/light_split.glsl"
-#include "lib/path/queues.glsl"
 #include "lib/path/solids.glsl"
-
-uniform usamplerBuffer hits;
 
 // A hit as its path meets it.
 struct Encounter {
@@ -22,7 +19,7 @@ struct Encounter {
 
 Encounter meet_surface(Path path, Hit record) {
     Encounter at;
-    at.hit = hit_point(RayHit(record.triangle, HAS_INSTANCES != 0 ? record.first_part : 0u, record.weights, 0.0));
+    at.hit = hit_point(RayHit(record.triangle, record.first_part, record.weights, 0.0));
     at.wo = -path.direction_world;
     at.distance = distance(at.hit.point.position, path.origin_world);
     at.from_behind = dot(at.wo, at.hit.point.geometry_normal) < 0.0;
@@ -33,7 +30,7 @@ Encounter meet_surface(Path path, Hit record) {
 
 // Loads this thread's path, and takes it as far as its hit.
 Encounter meet_next_surface(out Path path) {
-    Hit record = fetch_Hit(hits, gl_GlobalInvocationID.x);
+    Hit record = load_hit(own_entry());
     path = load_path(record.path);
     current_sight = sight_of(path);
     Encounter at = meet_surface(path, record);

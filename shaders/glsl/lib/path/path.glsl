@@ -4,10 +4,15 @@
 
 #include <shared/Path.glsl>
 #include "lib/math.glsl"
+#include "lib/path/record.glsl"
 #include "lib/shading/sight.glsl"
 
 uniform usamplerBuffer paths;
-layout(scalar) writeonly buffer NewPaths { Path new_paths[]; };
+layout(scalar) writeonly buffer NewPaths { uint64_t new_paths[]; };
+
+// How much of a path is stored, in 64-bit words, and how far apart paths lie, in texels.
+const uint PATH_WORDS = HAS_SOLIDS != 0 ? 10u : HAS_TRANSMISSION != 0 ? 8u : 7u;
+const uint PATH_TEXELS = (PATH_WORDS + 1u) / 2u;
 
 const uvec4 NO_SOLIDS = uvec4(NONE);
 
@@ -21,24 +26,13 @@ Sight sight_of(Path path) {
 }
 
 Path load_path(uint index) {
-    Path path = fetch_Path(paths, index);
+    Path path = fetch_Path_at(paths, index * PATH_TEXELS);
     if (HAS_SINGLE_SIDED == 0) path.shell = NONE;
     if (HAS_TRANSMISSION == 0) path.travelled = 0.0;
     if (HAS_SOLIDS == 0) path.solids = NO_SOLIDS;
     return path;
 }
 
-void store_path(uint index, Path path) {
-    new_paths[index].origin_world = path.origin_world;
-    new_paths[index].slot = path.slot;
-    new_paths[index].direction_world = path.direction_world;
-    new_paths[index].throughput = path.throughput;
-    new_paths[index].pdf_solid = path.pdf_solid;
-    new_paths[index].state = path.state;
-    new_paths[index].receiver_normal = path.receiver_normal;
-    if (HAS_SINGLE_SIDED != 0) new_paths[index].shell = path.shell;
-    if (HAS_TRANSMISSION != 0) new_paths[index].travelled = path.travelled;
-    if (HAS_SOLIDS != 0) new_paths[index].solids = path.solids;
-}
+void store_path(uint index, Path path) { STORE_RECORD(new_paths, index, words_of_Path(path), PATH_WORDS) }
 
 #endif

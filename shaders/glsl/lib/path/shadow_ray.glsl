@@ -10,7 +10,9 @@
 #include "lib/volumes/wave.glsl"
 
 uniform usamplerBuffer shadow_rays;
-layout(scalar) writeonly buffer NewShadowRays { ShadowRay new_shadow_rays[]; };
+layout(scalar) writeonly buffer NewShadowRays { uint64_t new_shadow_rays[]; };
+
+const uint SHADOW_RAY_TEXELS = HAS_SOLIDS != 0 ? 4u : 3u;
 
 uint slot_of(ShadowRay shadow) { return shadow.slot_and_flags & ((1u << SHADOW_SLOT_BITS) - 1u); }
 
@@ -25,7 +27,7 @@ bool is_punctual(ShadowRay shadow) { return (shadow.slot_and_flags & SHADOW_PUNC
 Ray ray_of(ShadowRay shadow) { return Ray(shadow.origin_world, 0.0, shadow.direction_world, shadow.t_max); }
 
 ShadowRay load_shadow_ray(uint index) {
-    ShadowRay shadow = fetch_ShadowRay(shadow_rays, index);
+    ShadowRay shadow = fetch_ShadowRay_at(shadow_rays, index * SHADOW_RAY_TEXELS);
     if (HAS_SINGLE_SIDED == 0) shadow.shell = NONE;
     if (HAS_SOLIDS == 0) shadow.solids = NO_SOLIDS;
     return shadow;
@@ -33,13 +35,7 @@ ShadowRay load_shadow_ray(uint index) {
 
 void enqueue_shadow_ray(ShadowRay shadow) {
     uint index = enqueue(QUEUE_SHADOWS);
-    new_shadow_rays[index].origin_world = shadow.origin_world;
-    new_shadow_rays[index].t_max = shadow.t_max;
-    new_shadow_rays[index].direction_world = shadow.direction_world;
-    new_shadow_rays[index].slot_and_flags = shadow.slot_and_flags;
-    new_shadow_rays[index].radiance = shadow.radiance;
-    if (HAS_SINGLE_SIDED != 0) new_shadow_rays[index].shell = shadow.shell;
-    if (HAS_SOLIDS != 0) new_shadow_rays[index].solids = shadow.solids;
+    STORE_RECORD(new_shadow_rays, index, words_of_ShadowRay(shadow), 2u * SHADOW_RAY_TEXELS)
 }
 
 // `radiance` is what is left of the ray's when it arrives at its light.

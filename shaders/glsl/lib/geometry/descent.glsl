@@ -1,0 +1,109 @@
+// Finds where a ray meets the scene: one loop over both levels of the BVH.
+//
+// On a SIMD machine a step costs what its dearest lane does, so all steps are alike: the same three
+// fetches, one test, and a push or a pop. Choices are made with mix(), which is never a branch.
+#ifndef GEOMETRY_DESCENT_GLSL
+#define GEOMETRY_DESCENT_GLSL
+
+#include "lib/geometry/intersect.glsl"
+#include "lib/geometry/stack.glsl"
+#include "lib/geometry/visibility.glsl"
+
+struct NearestHit {
+    uint triangle;
+    uint first_part;
+    vec3 areas;
+    float t;
+    float rank; // The distance with which it competes
+};
+
+void keep_nearer(inout NearestHit nearest, TriangleHit found, float handicap, uint triangle, uint first_part) {
+    float rank = found.t * handicap;
+    bool nearer = HAS_ALPHA != 0 ? all(bvec2(rank < nearest.rank, found.t < FAR_AWAY)) : rank < nearest.rank;
+    nearest.triangle = mix(nearest.triangle, triangle, nearer);
+    nearest.first_part = mix(nearest.first_part, first_part, nearer);
+    nearest.areas = mix(nearest.areas, found.areas, bvec3(nearer));
+    nearest.rank = mix(nearest.rank, rank, nearer);
+    nearest.t = HAS_ALPHA != 0 ? mix(nearest.t, found.t, nearer) : nearest.rank;
+}
+
+// A ray on its way through a tree.
+struct Descent {
+    uint item; // To visit next; NONE at the end
+    Stack stack;
+    NearestHit nearest;
+    Ray ray_world;
+    BoxRay box_ray_world;
+    // These are of the instance that the ray is in, and in its space.
+    uint instance_height; // Of the stack when it was entered; NONE outside any
+    uint first_part;
+    BoxRay box_ray;
+    TriangleRay triangle_ray;
+    vec4 eye;
+};
+
+Descent begin_descent(uint root, Ray ray, Visibility visibility) {
+    BoxRay box_ray = prepare_for_boxes(ray.origin, ray.direction);
+    return Descent(root, empty_stack(), NearestHit(NONE, 0u, vec3(1.0), ray.t_max, ray.t_max), ray, box_ray,
+                NONE, 0u, box_ray, prepare_for_triangles(ray.direction), visibility.eye);
+}
+
+// Returns the root of the instance's tree.
+uint enter_instance(inout Descent descent, mat3x4 object_from_world, vec4 eye_world) {
+    vec3 direction = vec4(descent.ray_world.direction, 0.0) * object_from_world;
+    descent.box_ray = prepare_for_boxes(vec4(descent.ray_world.origin, 1.0) * object_from_world, direction);
+    descent.triangle_ray = prepare_for_triangles(direction);
+    descent.eye.xyz = eye_world * object_from_world;
+    uvec4 detail = bvh_detail(descent.item);
+    descent.first_part = detail.y;
+    descent.instance_height = descent.stack.height;
+    return detail.x;
+}
+
+void leave_instance_if(inout Descent descent, bool leaves) {
+    descent.instance_height = mix(descent.instance_height, NONE, leaves);
+    descent.box_ray.origin = mix(descent.box_ray.origin, descent.box_ray_world.origin, bvec3(leaves));
+    descent.box_ray.inverse_direction = mix(descent.box_ray.inverse_direction, descent.box_ray_world.inverse_direction, bvec3(leaves));
+}
+
+// Visits one item. With `any_hit`, the first hit that `visibility` accepts ends the descent.
+// Without `top_level`, the tree is one mesh's and the ray is in that mesh's space.
+void take_step(inout Descent descent, const bool top_level, const bool any_hit, inout Visibility visibility) {
+    uvec4 a = texelFetch(bvh, int(descent.item * 4u));
+    uvec4 b = texelFetch(bvh, int(descent.item * 4u + 1u));
+    uvec4 c = texelFetch(bvh, int(descent.item * 4u + 2u));
+    bool is_node = a.w >= BVH_NODE_TAG;
+    bool is_instance = top_level && !is_node && descent.instance_height == NONE;
+    float t_min = descent.ray_world.t_min, reach = descent.nearest.rank * (1.0 + DECAL_LEAD);
+    uint child = NONE;
+    uint siblings = 0u;
+    if (is_node) {
+        uvec4 keys = intersect_children(a, b, c, descent.box_ray, t_min, reach);
+        child = mix(b.w + (keys.x & 3u), NONE, keys.x == NONE);
+        siblings = stack_entry(b.w, keys);
+    }
+    if (is_instance) {
+        child = enter_instance(descent, mat3x4(uintBitsToFloat(a), uintBitsToFloat(b), uintBitsToFloat(c)), visibility.eye);
+    }
+    if (!is_node && !is_instance) {
+        PairHits found = intersect_pair(a, b, c, descent.box_ray.origin, descent.triangle_ray, t_min, reach);
+        float handicap = drop_unseen(found, descent.item, descent.first_part, descent.triangle_ray.direction, descent.eye, visibility);
+        keep_nearer(descent.nearest, found.first, handicap, descent.item * 2u, descent.first_part);
+        keep_nearer(descent.nearest, found.second, handicap, descent.item * 2u + 1u, descent.first_part);
+    }
+    if (top_level) leave_instance_if(descent, child == NONE && descent.stack.height == descent.instance_height);
+    descent.item = next_item(descent.stack, child, siblings);
+    if (any_hit) descent.item = mix(NONE, descent.item, descent.nearest.triangle == NONE);
+}
+
+RayHit hit_of(Descent descent) {
+    return RayHit(descent.nearest.triangle, descent.nearest.first_part, weights_of(descent.nearest.areas), descent.nearest.t);
+}
+
+RayHit traverse(uint root, const bool top_level, Ray ray, const bool any_hit, inout Visibility visibility) {
+    Descent descent = begin_descent(root, ray, visibility);
+    do take_step(descent, top_level, any_hit, visibility); while (descent.item != NONE);
+    return hit_of(descent);
+}
+
+#endif
