@@ -17,8 +17,25 @@ const DEFAULT_FOV: f32 = 35.0;
 /// A sequence is framed around at most so many of its poses.
 const MAX_POSES: u32 = 16;
 
-/// Sets the world's [`ActiveCamera`], and returns the size of the picture.
+/// What [`activate`] has made of the settings.
+#[derive(Resource, Default)]
+#[cfg_attr(not(feature = "window"), expect(dead_code, reason = "only the window asks"))]
+pub(crate) struct Viewer {
+    /// The view as described. Unless a stored camera takes the picture from its own place, it says
+    /// where the camera stands and what it looks at.
+    pub viewpoint: Viewpoint,
+    /// Whether those were worked out from what the scene shows.
+    pub follows_scene: bool,
+    /// The entity that takes every described view.
+    stand_in: Option<Entity>,
+    /// The camera that the settings have changed, with the projection and the lens that it had.
+    overridden: Option<(Entity, Option<Projection>, Option<Lens>)>,
+}
+
+/// Sets the world's [`ActiveCamera`], and returns the size of the picture. It may be called again
+/// under other settings.
 pub(crate) fn activate(scene: &mut Scene, device: &Device) -> Result<UVec2, Error> {
+    restore(&mut scene.world);
     let chosen = match &scene.settings.camera {
         Some(wanted) => Some(scene.choose("camera", wanted, &scene.cameras)?),
         None => scene.cameras.first().copied(),
@@ -31,6 +48,7 @@ pub(crate) fn activate(scene: &mut Scene, device: &Device) -> Result<UVec2, Erro
     let size = scene.settings.size.map_or_else(|| default_size(aspect_ratio), |size| size.0);
 
     let fov_y = viewpoint.fov.map(f32::to_radians);
+    let follows_scene = stored.is_none() && viewpoint.look_from.and(viewpoint.look_at).is_none();
     let (entity, mut camera) = match stored {
         Some(stored) if viewpoint.look_at.is_none() => stored,
         _ => {
@@ -45,18 +63,38 @@ pub(crate) fn activate(scene: &mut Scene, device: &Device) -> Result<UVec2, Erro
                     (from, at.unwrap_or(framed))
                 }
             };
-            viewpoint.look_at = Some(at);
-            let entity =
-                scene.world.spawn((Name::new("view"), ParentFromObject::looking_at(from, at)));
-            (entity.id(), stored.map_or(Camera::perspective(fov_y), |(_, camera)| camera))
+            (viewpoint.look_from, viewpoint.look_at) = (Some(from), Some(at));
+            viewpoint.fov = viewpoint.fov.or(stored.is_none().then_some(DEFAULT_FOV));
+            let entity = stand_in(&mut scene.world);
+            scene.world.entity_mut(entity).insert(ParentFromObject::looking_at(from, at));
+            (entity, stored.map_or(Camera::perspective(fov_y), |(_, camera)| camera))
         }
     };
     update(&mut scene.world);
+    let overridden = Some((entity, fov_y.map(|_| camera.projection), camera.lens));
     camera.projection = fov_y.map_or(camera.projection, |fov_y| Projection::Perspective { fov_y });
     camera.lens = lens(&mut scene.world, entity, &viewpoint).or(camera.lens);
     scene.world.entity_mut(entity).insert(camera);
     scene.world.insert_resource(ActiveCamera(entity));
+    let mut viewer = scene.world.resource_mut::<Viewer>();
+    *viewer = Viewer { viewpoint, follows_scene, overridden, ..*viewer };
     Ok(size)
+}
+
+/// Takes back what earlier settings did to a camera.
+fn restore(world: &mut World) {
+    let overridden = world.get_resource_or_init::<Viewer>().overridden.take();
+    if let Some((entity, projection, lens)) = overridden
+        && let Some(mut camera) = world.get_mut::<Camera>(entity)
+    {
+        *camera = Camera { projection: projection.unwrap_or(camera.projection), lens, ..*camera };
+    }
+}
+
+fn stand_in(world: &mut World) -> Entity {
+    let known = world.resource::<Viewer>().stand_in;
+    let entity = known.unwrap_or_else(|| world.spawn(Name::new("view")).id());
+    *world.resource_mut::<Viewer>().stand_in.insert(entity)
 }
 
 /// The default size, trimmed to a camera's own format.

@@ -22,11 +22,16 @@ pub(crate) struct Subject {
 impl Subject {
     /// Adds what the world shows now.
     pub fn add(&mut self, world: &mut World) {
+        self.add_among(world, |_| true);
+    }
+
+    /// Adds what it shows of the chosen instances and volumes.
+    pub fn add_among(&mut self, world: &mut World, is_chosen: impl Fn(Entity) -> bool) {
         let mut placements = EntityHashMap::<Vec<DAffine3>>::default();
         let mut instances =
-            world.query::<(&MeshInstance, Option<&Displaced>, &WorldFromObject, &Shown)>();
-        for (instance, displaced, world_from_object, _) in
-            instances.iter(world).filter(|(.., shown)| shown.0)
+            world.query::<(Entity, &MeshInstance, Option<&Displaced>, &WorldFromObject, &Shown)>();
+        for (_, instance, displaced, world_from_object, _) in
+            instances.iter(world).filter(|&(entity, .., shown)| shown.0 && is_chosen(entity))
         {
             placements.entry(instance.drawn_mesh(displaced)).or_default().push(world_from_object.0);
         }
@@ -49,8 +54,10 @@ impl Subject {
                 placements.iter().for_each(|placement| self.add_box(&bounds, placement));
             }
         }
-        let mut volumes = world.query::<(&Volume, &WorldFromObject, &Shown)>();
-        for (volume, world_from_object, _) in volumes.iter(world).filter(|(.., shown)| shown.0) {
+        let mut volumes = world.query::<(Entity, &Volume, &WorldFromObject, &Shown)>();
+        for (_, volume, world_from_object, _) in
+            volumes.iter(world).filter(|&(entity, .., shown)| shown.0 && is_chosen(entity))
+        {
             self.add_box(&volume.bounds(), &world_from_object.0);
         }
     }
@@ -88,12 +95,17 @@ impl Subject {
     /// Where a camera stands and what it looks at, so that the subject just fits. `fov_y` is in
     /// radians.
     pub fn frame(&self, fov_y: f64, aspect_ratio: f64) -> (DVec3, DVec3) {
-        let Some(bounds) = Bounds::of(self.points.iter().copied()) else {
+        let back = self.bounds().map(|bounds| self.direction(&bounds));
+        back.and_then(|back| self.frame_from(back, fov_y, aspect_ratio)).unwrap_or_else(|| {
             tracing::warn!("the scene has nothing to draw");
-            return (DVec3::Z, DVec3::ZERO);
-        };
-        let back = self.direction(&bounds);
-        let right = DVec3::Y.cross(back).normalize();
+            (DVec3::Z, DVec3::ZERO)
+        })
+    }
+
+    /// The same from the side toward which the unit vector `back` points, if there is a subject.
+    pub fn frame_from(&self, back: DVec3, fov_y: f64, aspect_ratio: f64) -> Option<(DVec3, DVec3)> {
+        let bounds = self.bounds()?;
+        let right = DVec3::Y.cross(back).normalize_or(DVec3::X);
         let world_from_view = DMat3::from_cols(right, back.cross(right), back);
         let (view_from_world, center) = (world_from_view.transpose(), bounds.center());
         let in_view = || self.points.iter().map(|&point| view_from_world * (point - center));
@@ -118,7 +130,11 @@ impl Subject {
             (low.min(projected), high.max(projected))
         });
         eye += (low.midpoint(high) * (eye.z - nearest)).extend(0.0);
-        (center + world_from_view * eye, center + world_from_view * eye.with_z(0.0))
+        Some((center + world_from_view * eye, center + world_from_view * eye.with_z(0.0)))
+    }
+
+    fn bounds(&self) -> Option<Bounds> {
+        Bounds::of(self.points.iter().copied())
     }
 
     /// From the subject toward the camera: a three-quarter view, but nearly head-on for a flat

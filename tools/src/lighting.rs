@@ -2,29 +2,46 @@
 
 use alhazen_import::load_environment_map;
 use alhazen_scene::{ActiveCamera, Environment, EnvironmentMap, EnvironmentSource};
+use bevy_ecs::prelude::*;
 
 use crate::camera::placement;
 use crate::{Error, Scene};
 
-/// Sets the world's [`Environment`]. The camera must have been chosen.
+/// Where the map of the world's [`Environment`] came from.
+#[derive(Resource)]
+struct Source(EnvironmentSource);
+
+/// Sets the world's [`Environment`]. The camera must have been chosen. Called again, it changes
+/// only what differs, so that the film restarts only if it must.
 pub(crate) fn surround(scene: &mut Scene) -> Result<(), Error> {
     let Scene { world, settings, .. } = scene;
-    let (map, default_rotation) = match settings.env.as_ref().unwrap_or(&EnvironmentSource::Studio)
-    {
-        EnvironmentSource::Studio => {
+    let source = settings.env.as_ref().unwrap_or(&EnvironmentSource::Studio);
+    if world.get_resource::<Source>().is_none_or(|known| known.0 != *source) {
+        world.insert_resource(Environment::from(map_of(source)?));
+        world.insert_resource(Source(source.clone()));
+    }
+    let rotation = match (settings.env_rotation, source) {
+        (Some(degrees), _) => degrees.to_radians(),
+        (None, EnvironmentSource::Studio) => {
             // The lights are set up around the camera, so they suit the model from any side.
             let back = placement(world, world.resource::<ActiveCamera>().0).z_axis;
-            (alhazen_scenes::studio(), back.x.atan2(back.z) as f32)
+            back.x.atan2(back.z) as f32
         }
-        EnvironmentSource::Sky => (alhazen_scenes::sky(), 0.0),
-        EnvironmentSource::Constant(radiance) => (EnvironmentMap::constant(*radiance), 0.0),
-        EnvironmentSource::File(file) => (load_environment_map(file)?, 0.0),
+        (None, _) => 0.0,
     };
-    let rotation = settings.env_rotation.map_or(default_rotation, f32::to_radians);
-    world.insert_resource(Environment {
-        map,
-        intensity: settings.env_intensity.unwrap_or(1.0),
-        rotation,
-    });
+    let intensity = settings.env_intensity.unwrap_or(1.0);
+    let mut environment = world.resource_mut::<Environment>();
+    if (environment.intensity, environment.rotation) != (intensity, rotation) {
+        (environment.intensity, environment.rotation) = (intensity, rotation);
+    }
     Ok(())
+}
+
+fn map_of(source: &EnvironmentSource) -> Result<EnvironmentMap, Error> {
+    Ok(match source {
+        EnvironmentSource::Studio => alhazen_scenes::studio(),
+        EnvironmentSource::Sky => alhazen_scenes::sky(),
+        EnvironmentSource::Constant(radiance) => EnvironmentMap::constant(*radiance),
+        EnvironmentSource::File(file) => load_environment_map(file)?,
+    })
 }
