@@ -1,5 +1,6 @@
 // Finds the surface that the camera sees at one point of the picture.
 
+#include <shared/Queue.glsl>
 #include "lib/geometry/traverse.glsl"
 #include "lib/path/camera.glsl"
 
