@@ -1,5 +1,6 @@
 //! Whole-product tests, in one binary because linking is slow.
 
+mod bench;
 mod bvh;
 mod camera;
 mod changes;

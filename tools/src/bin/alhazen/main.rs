@@ -1,6 +1,7 @@
 //! The `alhazen` command.
 
 mod batch;
+mod bench;
 mod completions;
 mod devices;
 mod info;
@@ -49,6 +50,8 @@ enum Command {
     Merge(merge::Merge),
     /// Submit a render to Slurm, as a job array over shards, frames or models
     Submit(submit::Submit),
+    /// Measure how fast a device renders, and compare that with an earlier run
+    Bench(bench::Bench),
     /// List a scene's cameras, animations, materials and more; needs no GPU
     Info(info::Info),
     /// List the Vulkan devices, and whether each can be used
@@ -83,6 +86,7 @@ fn main() -> ExitCode {
         Command::Render(render) => render.run(),
         Command::Merge(merge) => merge.run(),
         Command::Submit(submit) => submit.run(),
+        Command::Bench(bench) => bench.run(),
         Command::Info(info) => info.run(),
         Command::Devices => devices::run(),
         Command::Shader(shader) => shader.run(),
