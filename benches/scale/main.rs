@@ -2,12 +2,11 @@
 //!
 //! `cargo bench -p alhazen-benches --bench scale [-- NAME]` runs the cases whose name has `NAME`.
 
-mod models;
-
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 use alhazen::{Device, DeviceOptions, Picture, Scene, Settings, Size};
+use alhazen_benches as models;
 use anyhow::Result;
 use glam::UVec2;
 
@@ -17,7 +16,7 @@ type Case = (&'static str, fn(&Path, u32) -> Result<PathBuf>, [u32; 2]);
 const CASES: [Case; 3] = [
     ("triangles", models::terrain, [1_000_000, 10_000_000]),
     ("instances", models::forest, [100_000, 1_000_000]),
-    ("textures", models::tiles, [20, 200]),
+    ("textures", |folder, count| models::tiles(folder, count, 2048), [20, 200]),
 ];
 
 fn main() -> Result<()> {
