@@ -56,7 +56,7 @@ LightChoice choose_light(Receiver receiver, Sampler random) {
 
 void main() {
     if (!has_entry(QUEUE_ESCAPES)) return;
-    Path path = load_path(escapes[gl_GlobalInvocationID.x]);
+    Path path = load_path(escapes[own_entry()]);
     if (!sees_ground(path)) return;
     current_sight = sight_of(path);
     float t = (view.ground_height - path.origin_world.y) / path.direction_world.y;
