@@ -15,6 +15,8 @@ const SECONDS_ON_GPU: f64 = 0.1;
 const SECONDS_ON_CPU: f64 = 1.0;
 /// The first wave knows nothing of how slow the scene's shaders are.
 const FIRST_WAVE: u32 = 1 << 13;
+/// A smaller wave is hardly quicker, since its dispatches take the time.
+const LEAST_HURRIED_WAVE: u32 = 1 << 12;
 const FASTEST_GROWTH: f64 = 8.0;
 /// On a CPU, the paths of a larger wave would fall out of the cache.
 const MOST_ON_CPU: u64 = 1 << 17;
@@ -86,11 +88,14 @@ impl Pacing {
 
     /// Learns from a wave that has been traced.
     pub fn observe(&mut self, paths: u32, time: Duration, pace: &Pace) {
-        let seconds = self.seconds.min(pace.step.as_secs_f64());
-        let affordable = f64::from(paths) * (seconds / time.as_secs_f64()).min(FASTEST_GROWTH);
-        // A wave that was small for lack of pixels says nothing against larger ones.
-        let at_least = if time.as_secs_f64() < seconds { self.paths } else { GROUP_SIZE };
-        self.paths = (affordable as u32).max(at_least).min(self.capacity);
+        let within = |limit: f64| {
+            let affordable = f64::from(paths) * (limit / time.as_secs_f64()).min(FASTEST_GROWTH);
+            // A wave that was small for lack of pixels says nothing against larger ones.
+            let at_least = if time.as_secs_f64() < limit { self.paths } else { GROUP_SIZE };
+            (affordable as u32).max(at_least)
+        };
+        let hurried = within(pace.step.as_secs_f64()).max(LEAST_HURRIED_WAVE);
+        self.paths = within(self.seconds).min(hurried).min(self.capacity);
     }
 }
 
