@@ -8,10 +8,10 @@ const LOG2_SAMPLES: u32 = 8;
 const PIXELS: usize = 64;
 const PROBE: &str = r#"
 #include "lib/sampler.glsl"
-layout(local_size_x = 256) in;
+layout(local_size_x = 64) in;
 layout(scalar) writeonly buffer Points { vec3 points[]; };
 void main() {
-    Sampler random = Sampler(bitfieldReverse(gl_LocalInvocationID.x), hash(gl_WorkGroupID.x));
+    Sampler random = Sampler(bitfieldReverse(gl_GlobalInvocationID.x % 256u), hash(gl_GlobalInvocationID.x / 256u));
     points[gl_GlobalInvocationID.x] = vec3(sample_2d(random, 3u), sample_1d(random, 4u));
 }"#;
 

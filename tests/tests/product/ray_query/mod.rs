@@ -135,7 +135,8 @@ fn a_long_animation_is_refitted_through_nan_and_zero_scale_and_leaks_nothing() {
                 .entity_mut(square)
                 .insert(ParentFromObject(DAffine3::from_scale(DVec3::splat(scale))));
             assert_eq!(sky_shown(&mut renderer), shown, "size {size}, scale {scale}");
-            assert!(device.memory_in_use() <= *memory.get_or_insert(device.memory_in_use()));
+            let bytes = renderer.geometry_stats().device_bytes;
+            assert_eq!(*memory.get_or_insert(bytes), bytes);
         }
         assert_eq!(renderer.geometry_stats().trees_built, 1);
     }
