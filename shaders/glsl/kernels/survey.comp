@@ -21,6 +21,8 @@ void main() {
     uint pixel = surveyed_pixel(index);
     FilmPixel mean = film_mean(pass, pixel);
     // Negative for the backdrop, which tells it from a surface that no light has reached yet.
-    float brightness = mean.coverage > 0.0 ? max_component(lit_radiance(mean)) : -1.0;
+    // The ground's shadow has alpha too, and is backdrop all the same.
+    float brightest = max_component(lit_radiance(mean));
+    float brightness = mean.coverage > (brightest > 0.0 ? 0.0 : 0.5) ? brightest : -1.0;
     readings[index] = PixelReading(brightness, displayed_noise(pass, mean, film_samples(pass, pixel)));
 }

@@ -56,7 +56,6 @@ impl Sweeper {
         threads: u32,
     ) -> Result<(), RenderError> {
         let (mut done, mut band) = (0, FIRST_BAND);
-        let seconds = BAND_SECONDS.min(self.pace.step.as_secs_f64());
         while done < threads {
             if self.pace.interrupt.load(Ordering::Relaxed) {
                 return Err(RenderError::Interrupted);
@@ -68,7 +67,10 @@ impl Sweeper {
             frame.dispatch(kernel, &bindings, Threads::Count(pass.film.count))?;
             frame.submit()?;
             done += pass.film.count;
-            band = next_band(band, start.elapsed(), seconds);
+            // Only the watchdog goes below the first band: a smaller one is hardly quicker.
+            let time = start.elapsed();
+            let hurried = next_band(band, time, self.pace.step.as_secs_f64()).max(FIRST_BAND);
+            band = next_band(band, time, BAND_SECONDS).min(hurried);
         }
         Ok(())
     }
