@@ -92,3 +92,21 @@ fn over_white(pixels: &[[u8; 4]]) -> Vec<u8> {
     };
     pixels.iter().flat_map(|&[r, g, b, alpha]| [r, g, b].map(|level| blend(level, alpha))).collect()
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn alpha_is_kept_in_a_png_and_laid_over_white_in_a_jpeg() {
+        let (size, pixels) = (UVec2::splat(8), [[200, 0, 0, 51]; 64]);
+        let notes = [("long".into(), "é".repeat(40_000))];
+        let first = |bytes: Vec<u8>| image::load_from_memory(&bytes).unwrap().to_rgba8()[(0, 0)].0;
+        assert_eq!(first(png(size, &pixels, true, &notes).unwrap()), pixels[0]);
+        let flat = first(jpeg(size, &pixels, &notes).unwrap());
+        assert!(
+            flat.into_iter().zip([244, 204, 204, 255]).all(|(a, b)| a.abs_diff(b) <= 2),
+            "{flat:?}"
+        );
+    }
+}

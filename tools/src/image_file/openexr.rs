@@ -73,3 +73,28 @@ fn sort_attributes(header: &mut [u8]) {
     let sorted = attributes.concat();
     header[..sorted.len()].copy_from_slice(&sorted);
 }
+
+#[cfg(test)]
+mod tests {
+    use exr::prelude::{ReadChannels, ReadLayers};
+
+    use super::*;
+
+    #[test]
+    fn channels_and_notes_come_back_and_bytes_repeat() {
+        let notes: Vec<_> =
+            (0..8).map(|nth| (format!("note/{nth}"), "é\0\"".repeat(nth))).collect();
+        let write = || {
+            let ramp = Channel::new("depth.Z", |pixel| pixel as f32);
+            exr(UVec2::new(3, 40), vec![ramp, Channel::new("R", |_| 0.5)], &notes).unwrap()
+        };
+        assert!(write() == write());
+        let reader = exr::prelude::read().no_deep_data().largest_resolution_level().all_channels();
+        let reader = reader.first_valid_layer().all_attributes().pedantic();
+        let layer = reader.from_buffered(Cursor::new(write())).unwrap().layer_data;
+        let depth = &layer.channel_data.list[1].sample_data;
+        assert!(depth.values_as_f32().eq((0..120).map(|pixel| pixel as f32)));
+        let expected = AttributeValue::Text(Text::from_slice_unchecked(notes[2].1.as_bytes()));
+        assert_eq!(layer.attributes.other[&Text::from("note/2")], expected);
+    }
+}
