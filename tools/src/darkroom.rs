@@ -3,19 +3,15 @@
 
 use std::fmt;
 use std::path::Path;
-use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use alhazen_gpu::Device;
-use alhazen_render::{
-    Display, Finish, Finisher, Guide, Look, Negative, Print, RenderError, Renderer,
-};
+use alhazen_render::{Display, Finish, Finisher, Look, Negative, Print, Renderer};
 use alhazen_scene::{Aov, Backdrop, RenderSettings, Settings};
-use glam::{Vec3, Vec4Swizzles};
+use glam::Vec3;
 
 use crate::exposure::{Exposer, is_black};
-use crate::oidn::{self, Images, Oidn};
-use crate::{Error, ImageFormat, image_file, passes, staging, write_atomically};
+use crate::{Error, ImageFormat, image_file, oidn, passes, staging, write_atomically};
 
 /// What takes the noise out.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -206,7 +202,7 @@ impl Darkroom {
             match oidn::find() {
                 Some(oidn) => {
                     let cancel = subject.imagers.map(|renderer| renderer.pace().interrupt.clone());
-                    denoise_color(oidn, negative, &mut print, &cancel.unwrap_or_default())?;
+                    oidn.denoise_print(negative, &mut print, &cancel.unwrap_or_default())?;
                     self.finisher.denoise_alpha(negative, &mut print)?;
                 }
                 None => self.finisher.denoise(negative, &mut print)?,
@@ -236,29 +232,4 @@ pub(crate) fn settings_notes(settings: &Settings) -> [(String, String); 2] {
 /// The finish of an EXR.
 fn linear(subject: &Subject) -> Finish {
     Finish { denoise: subject.settings.denoise == Some(true), ..Finish::default() }
-}
-
-fn denoise_color(
-    oidn: &Oidn,
-    negative: &Negative,
-    print: &mut Print,
-    cancel: &AtomicBool,
-) -> Result<(), Error> {
-    let guides = negative
-        .guide_sums()?
-        .iter()
-        .map(Guide::from)
-        .map(|guide| (guide.albedo, guide.normal_world));
-    let (albedo, normal): (Vec<_>, Vec<_>) = guides.unzip();
-    let mut color: Vec<Vec3> = print.pixels.iter().map(|pixel| pixel.xyz()).collect();
-    let images =
-        Images { size: negative.size(), color: &mut color, albedo: &albedo, normal: &normal };
-    oidn.denoise(images, cancel).map_err(|cause| match cancel.load(Ordering::Relaxed) {
-        true => RenderError::Interrupted.into(),
-        false => Error::Denoiser(cause),
-    })?;
-    for (pixel, color) in print.pixels.iter_mut().zip(color) {
-        *pixel = color.extend(pixel.w);
-    }
-    Ok(())
 }

@@ -143,3 +143,31 @@ fn drafts_in(folder: &Path) -> Vec<String> {
     let names = entries.filter_map(|entry| entry.file_name().into_string().ok());
     names.filter(|name| name.starts_with(DRAFT)).collect()
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_write_that_fails_half_way_leaves_the_earlier_file_and_no_draft() {
+        let folder = tempfile::tempdir().unwrap();
+        let file = folder.path().join("saved");
+        write_atomically(&file, b"good").unwrap();
+        let outcome = stream_atomically(&file, |writer| {
+            writer.write_all(&[0; 100_000])?;
+            Err(io::ErrorKind::StorageFull.into())
+        });
+        assert!(matches!(outcome, Err(Error::Write { .. })));
+        assert_eq!(fs::read(&file).unwrap(), b"good");
+        assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
+    }
+
+    #[test]
+    fn only_a_files_own_drafts_are_cleared_away() {
+        let folder = tempfile::tempdir().unwrap();
+        let [own, other] = ["a", "b"].map(|name| folder.path().join(name));
+        let drafts = [&own, &other].map(|file| draft_of(file).unwrap().keep().unwrap().1);
+        OutputCheck::default().admit(&own).unwrap();
+        assert_eq!(drafts.map(|draft| draft.exists()), [false, true]);
+    }
+}

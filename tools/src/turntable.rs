@@ -3,8 +3,8 @@
 use std::f64::consts::FRAC_PI_2;
 
 use alhazen_scene::{
-    Animation, Camera, Channel, Curve, FrameRange, Interpolation, Light, Name, ParentFromObject,
-    Playback, Pose, Property, Settings, update, world_bounds,
+    Animation, Camera, Channel, Curve, FrameRange, Hidden, Interpolation, Light, Name,
+    ParentFromObject, Playback, Pose, Property, Settings, update, world_bounds,
 };
 use bevy_ecs::prelude::*;
 use glam::{DAffine3, DQuat, DVec3};
@@ -21,7 +21,7 @@ pub fn frames_of(settings: &Settings) -> Option<FrameRange> {
 /// Puts the models and volumes on the plate, if the settings ask for one. Cameras and the scene
 /// file's own lights stay where they are, as in a studio.
 pub(crate) fn mount(scene: &mut Scene) {
-    let Scene { world, settings, .. } = scene;
+    let Scene { world, settings, lights, .. } = scene;
     let Some((frames_per_turn, frames)) = settings.turntable.zip(frames_of(settings)) else {
         return;
     };
@@ -37,7 +37,11 @@ pub(crate) fn mount(scene: &mut Scene) {
         None => held_channels(world, stance),
     };
     let curve = turning(frames_per_turn, first, last, settings.time_of_frame(1));
-    channels.push(Channel { target: spawn_plate(world), property: Property::Rotation, curve });
+    channels.push(Channel {
+        target: spawn_plate(world, lights),
+        property: Property::Rotation,
+        curve,
+    });
     let animation = world.spawn((Name::new("turntable"), Animation { rank: 0, channels })).id();
     let time = Some(settings.time_of_frame(first));
     world.insert_resource(Playback { time, animation: Some(animation) });
@@ -46,18 +50,32 @@ pub(crate) fn mount(scene: &mut Scene) {
 }
 
 /// Returns the entity that turns, about the vertical through the middle of the scene.
-fn spawn_plate(world: &mut World) -> Entity {
+fn spawn_plate(world: &mut World, lights: &[Entity]) -> Entity {
     let cameras: Vec<_> = world.query_filtered::<Entity, With<Camera>>().iter(world).collect();
     for camera in cameras {
         let placed = ParentFromObject(placement(world, camera));
         world.entity_mut(camera).remove::<ChildOf>().insert(placed);
     }
     type Load = (With<ParentFromObject>, Without<ChildOf>, Without<Camera>, Without<Light>);
-    let load: Vec<_> = world.query_filtered::<Entity, Load>().iter(world).collect();
-    let middle = world_bounds(world).map_or(DVec3::ZERO, |bounds| bounds.center());
+    let mut load: Vec<_> = world.query_filtered::<Entity, Load>().iter(world).collect();
+    load.retain(|entity| !lights.contains(entity));
+    let middle = middle_without(world, lights);
     let top = world.spawn(ParentFromObject(DAffine3::from_translation(-middle))).id();
     world.entity_mut(top).add_children(&load);
     world.spawn(Pose { translation: middle, ..Pose::default() }).add_child(top).id()
+}
+
+/// An area light is a mesh, and would pull the axis toward itself.
+fn middle_without(world: &mut World, lights: &[Entity]) -> DVec3 {
+    let is_shown = |light: &&Entity| world.get::<Hidden>(**light).is_none();
+    let shown: Vec<_> = lights.iter().filter(is_shown).copied().collect();
+    world.insert_batch(shown.iter().map(|&light| (light, Hidden)));
+    update(world);
+    let bounds = world_bounds(world);
+    for light in shown {
+        world.entity_mut(light).remove::<Hidden>();
+    }
+    bounds.map_or(DVec3::ZERO, |bounds| bounds.center())
 }
 
 /// Channels that keep the pose of one moment.

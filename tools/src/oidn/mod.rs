@@ -2,6 +2,7 @@
 
 #[expect(unsafe_code, reason = "it calls a C library")]
 mod api;
+mod print;
 
 use std::env;
 use std::path::PathBuf;
@@ -10,7 +11,7 @@ use std::time::Duration;
 
 use glam::{UVec2, Vec3};
 
-pub(crate) use self::api::{Images, Oidn};
+use self::api::{Images, Oidn};
 
 /// Names the library or a prefix that holds it; `none` turns it off.
 const OVERRIDE: &str = "ALHAZEN_OIDN";

@@ -1,7 +1,6 @@
 //! `--checkpoint`, and renders that are stopped.
 
 use std::fs;
-use std::process::Command;
 
 use crate::Folder;
 
@@ -80,23 +79,16 @@ fn a_checkpoint_that_does_not_fit_is_refused_by_cause_and_left_alone() {
 
 #[cfg(unix)]
 #[test]
-fn a_full_disk_keeps_the_last_checkpoint_and_the_render_goes_on() {
+fn a_checkpoint_that_cannot_be_saved_costs_neither_the_last_one_nor_the_picture() {
     let folder = Folder::new();
-    let common = "render lamp.gltf --size 48x32 --checkpoint saved --checkpoint-every 0";
-    folder.succeed(&format!("{common} --spp 2"));
-    let good = folder.read("saved");
-    // No file may pass 8 KiB, which is enough for the PNG.
-    let limited = format!("trap '' XFSZ; ulimit -f 16; exec \"$0\" {common} --spp 4 -o more.png");
-    let output = Command::new("sh")
-        .args(["-c", &limited, env!("CARGO_BIN_EXE_alhazen")])
-        .env("MESA_SHADER_CACHE_DISABLE", "true")
-        .current_dir(folder.path("."))
-        .output()
-        .unwrap();
-    let log = String::from_utf8_lossy(&output.stderr);
-    assert!(output.status.success() && log.contains("last good checkpoint is kept"), "{log}");
-    assert!(folder.read("saved") == good);
-    assert_eq!(fs::read_dir(folder.path(".")).unwrap().count(), 5, "a draft is left");
+    let command = format!("{LAMP} -o a.exr --checkpoint disk/saved");
+    fs::create_dir(folder.path("disk")).unwrap();
+    let running = folder.start(&format!("{command} {ENDLESS}"), "disk/saved");
+    fs::rename(folder.path("disk"), folder.path("away")).unwrap();
+    let (_, log) = running.end_by("INT");
+    assert!(log.contains("last good checkpoint is kept") && !log.contains("resumes"), "{log}");
+    assert!(folder.exr("a.exr")["R"][0] > 0.0);
+    assert!(alhazen::Checkpoint::open(&folder.path("away/saved")).unwrap().is_some());
 }
 
 #[cfg(unix)]

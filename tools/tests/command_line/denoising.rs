@@ -7,11 +7,12 @@ use crate::Folder;
 #[test]
 fn eight_samples_through_oidn_beat_128_plain_ones() {
     let folder = Folder::new();
-    let common = "render cornell --size 96x96";
+    let common = "render cornell --size 256x256";
     let log = folder.succeed(&format!("{common} --spp 8 --denoise -o clean.png"));
     assert!(log.contains("Denoised with Open Image"), "run tools/setup, with micromamba: {log}");
     folder.succeed(&format!("{common} --spp 128 -o plain.png"));
-    folder.succeed(&format!("{common} --spp 1024 --seed 1 -o reference.png"));
+    // Its own noise is independent of both, and so adds the same to each squared error.
+    folder.succeed(&format!("{common} --spp 64 --seed 1 -o reference.png"));
     let reference = folder.png("reference.png");
     let [clean, plain] = ["clean.png", "plain.png"].map(|name| {
         let image = folder.png(name);
@@ -37,6 +38,19 @@ fn without_oidn_the_builtin_denoiser_runs_and_is_named() {
         assert_eq!(log.contains("cannot be used"), warns, "{log}");
         assert!(folder.png("clean.png") != folder.png("plain.png"));
     }
+}
+
+#[test]
+fn a_denoiser_leaves_the_backdrop_as_it_is() {
+    let folder = Folder::new();
+    let common = "render lamp.gltf --size 64x16 --spp 2 --env sky";
+    folder.succeed(&format!("{common} -o plain.exr"));
+    folder.succeed(&format!("{common} -o clean.exr --denoise"));
+    let [plain, clean] =
+        ["plain.exr", "clean.exr"].map(|name| folder.exr(name).remove("B").unwrap());
+    assert!(
+        plain != clean && plain.chunks(64).zip(clean.chunks(64)).all(|(a, b)| a[..9] == b[..9])
+    );
 }
 
 #[test]

@@ -136,7 +136,7 @@ fn flags_override_a_scene_file_and_a_clean_picture_stops_early() {
                  [[model]]\nfile = 'lamp.gltf'\nmaterial = { unlit = true }";
     fs::write(folder.path("room.toml"), scene).unwrap();
     let log = folder.succeed("render room.toml --env 0.5,0,1");
-    assert!(log.contains("8x4 at 32 spp") && log.contains("until clean"), "{log}");
+    assert!(log.contains("Rendered 8x4") && log.contains("until clean"), "{log}");
     let png = image::open(folder.path("room.render.png")).unwrap().into_rgb8();
     assert_eq!(png[(0, 0)].0, [188, 0, 255]);
 }

@@ -89,6 +89,8 @@ impl Cluster {
         wait_until(what, || {
             let are_alive = self.daemons.iter_mut().all(|it| it.0.try_wait().unwrap().is_none());
             assert!(are_alive, "{}", String::from_utf8_lossy(&self.home.read("log")));
+            let has_failed = self.home.read("log").windows(11).any(|it| it == b"WTERMSIG 53");
+            assert!(!has_failed, "a task could not open its log");
             is_done(self)
         });
     }

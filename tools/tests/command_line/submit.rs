@@ -29,7 +29,14 @@ fn paths_stay_paths() {
     let script = dry_run(&folder, "all* (null)", line, &[&scene, "-o", &output]);
     assert!(script.contains("#SBATCH --array=0-1\n") && !script.contains("--gres"), "{script}");
     let mut task = Command::new("sh");
-    assert!(task.args(["-c", &script]).env("SLURM_ARRAY_TASK_ID", "1").status().unwrap().success());
+    assert!(
+        task.args(["-c", &script])
+            .env("SLURM_ARRAY_TASK_ID", "1")
+            .output()
+            .unwrap()
+            .status
+            .success()
+    );
     let exists = |frame| folder.path(&output.replace('#', frame)).exists();
     assert_eq!(["3", "4", "5", "6"].map(exists), [false, false, true, true]);
     assert!(!folder.path("ran").exists());

@@ -57,6 +57,10 @@ where
         mut writer: Writer,
         event: &Event,
     ) -> fmt::Result {
+        // The window's libraries log what is of no use to our users.
+        if !event.metadata().target().starts_with("alhazen") {
+            return Ok(());
+        }
         match *event.metadata().level() {
             Level::ERROR => writer.write_str("error: ")?,
             Level::WARN => writer.write_str("warning: ")?,

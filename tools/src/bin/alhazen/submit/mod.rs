@@ -87,11 +87,11 @@ impl Submit {
 
         fs::create_dir_all(&plan.folder)
             .map_err(|cause| Error::Write { file: plan.folder.clone(), cause })?;
-        let array = slurm.submit(&scripts.array, &plan.folder)?;
+        let array = slurm.submit(&scripts.array, &plan.folder, "%A_%a.log")?;
         print(format_args!("{array}\n"))?;
         tracing::info!("Submitted job {array}, an array of {} tasks", plan.tasks);
         if let Some(script) = scripts.merge(&array) {
-            let merge = slurm.submit(&script, &plan.folder).inspect_err(|_| {
+            let merge = slurm.submit(&script, &plan.folder, "%j.log").inspect_err(|_| {
                 tracing::warn!("job {array} runs without a merge; `scancel {array}` ends it");
             })?;
             print(format_args!("{merge}\n"))?;

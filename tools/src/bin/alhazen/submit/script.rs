@@ -67,7 +67,7 @@ impl Scripts {
         let checkpoint = flags.checkpoint.as_ref().map_or(own_checkpoint.clone(), PathBuf::from);
         let mut task = Shell::default()
             .code("#!/bin/sh\n#SBATCH --job-name=alhazen\n")
-            .code(&format!("#SBATCH --array=0-{}\n#SBATCH --output=%A_%a.log\n", plan.tasks - 1));
+            .code(&format!("#SBATCH --array=0-{}\n", plan.tasks - 1));
         task.0.extend(&enter.0);
         task = task
             .code("mkdir -p")
@@ -107,8 +107,7 @@ impl Scripts {
     /// The script that follows the job `array`, if its tasks are shards.
     pub fn merge(&self, array: &str) -> Option<Vec<u8>> {
         let start = format!(
-            "#!/bin/sh\n#SBATCH --job-name=alhazen-merge\n#SBATCH --dependency=afterok:{array}\n\
-             #SBATCH --output=%j.log\n"
+            "#!/bin/sh\n#SBATCH --job-name=alhazen-merge\n#SBATCH --dependency=afterok:{array}\n"
         );
         Some([start.as_bytes(), self.merge.as_ref()?].concat())
     }

@@ -35,13 +35,13 @@ impl<'a> Slurm<'a> {
         format!("#SBATCH --ntasks=1\n{gpu}")
     }
 
-    /// Returns the job's number. Its logs go to `folder`.
-    pub fn submit(&self, script: &[u8], folder: &Path) -> anyhow::Result<String> {
+    /// Returns the job's number. Its logs go to `folder`, named by Slurm's pattern `log`.
+    pub fn submit(&self, script: &[u8], folder: &Path, log: &str) -> anyhow::Result<String> {
         let mut input = tempfile::tempfile()?;
         input.write_all(script)?;
         input.rewind()?;
         let output = Command::new("sbatch")
-            .args(["--parsable".into(), flag("--chdir", folder)])
+            .args(["--parsable".into(), flag("--output", log_pattern(folder, log))])
             .args(self.partition.iter().map(|name| flag("--partition", name)))
             .args(self.options)
             .stdin(input)
@@ -58,6 +58,17 @@ impl<'a> Slurm<'a> {
             "sbatch did not take the job"
         );
         Ok(number.into())
+    }
+}
+
+/// Slurm reads `%` in the whole path, that of the working folder included. With a backslash in it,
+/// it reads no `%` at all, so the tasks share one log.
+fn log_pattern(folder: &Path, log: &str) -> String {
+    let folder = folder.to_string_lossy();
+    if folder.contains('\\') {
+        format!("{}/all.log", folder.replace('\\', "\\\\"))
+    } else {
+        format!("{}/{log}", folder.replace('%', "%%"))
     }
 }
 
