@@ -38,6 +38,12 @@ pub enum GpuError {
         show_bytes(*wanted), show_bytes(*in_use)
     )]
     OutOfMemory { device: String, name: String, wanted: u64, in_use: u64 },
+    #[error(
+        "this machine has too little memory: {name} needs {}, and {} can be spared; \
+         close other programs, raise the job's limit, or use a smaller picture or scene",
+        show_bytes(*wanted), show_bytes(*left)
+    )]
+    OutOfHostMemory { name: String, wanted: u64, left: u64 },
     #[error("the Vulkan driver ran out of memory while {doing}; {USE_LESS_MEMORY}")]
     DriverOutOfMemory { doing: &'static str },
     #[error(

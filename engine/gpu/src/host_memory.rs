@@ -1,8 +1,30 @@
-//! How much main memory is left. A software device's allocations seem to succeed, and the process
-//! dies when they are touched, so we must refuse them ourselves.
+//! How much main memory is left. Allocations, also a software device's, seem to succeed, and the
+//! process dies when they are touched, so we must refuse them ourselves.
 
 use std::fs;
 use std::path::Path;
+
+use crate::GpuError;
+
+/// From this size on, an allocation is worth a look at what memory is left.
+const LARGE_BYTES: u64 = 4 << 20;
+
+/// What must be left to the driver's compiler and the rest of the program.
+const RESERVE_BYTES: u64 = 256 << 20;
+
+/// Refuses an allocation of main memory that would end the process. `name` is what needs it.
+///
+/// # Errors
+/// If the machine, its control group or a `ulimit` leaves too little. Only Linux tells.
+pub fn check_host_memory(name: &str, wanted: u64) -> Result<(), GpuError> {
+    let left = if wanted < LARGE_BYTES { None } else { available() };
+    match left.map(|left| left.saturating_sub(RESERVE_BYTES)) {
+        Some(left) if wanted > left => {
+            Err(GpuError::OutOfHostMemory { name: name.into(), wanted, left })
+        }
+        _ => Ok(()),
+    }
+}
 
 /// Bytes of main memory, where the system tells.
 pub(crate) fn total() -> Option<u64> {
@@ -10,7 +32,7 @@ pub(crate) fn total() -> Option<u64> {
 }
 
 /// Bytes that this process can still use, where the system tells.
-pub(crate) fn available() -> Option<u64> {
+fn available() -> Option<u64> {
     let read = |path| fs::read_to_string(path).unwrap_or_default();
     let meminfo = read("/proc/meminfo");
     let kibibytes = field(&meminfo, "MemAvailable:")? + field(&meminfo, "SwapFree:").unwrap_or(0);

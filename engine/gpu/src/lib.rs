@@ -38,6 +38,7 @@ pub use buffer::{AnyBuffer, Buffer};
 pub use device::{Device, DeviceOptions};
 pub use error::GpuError;
 pub use frame::{Frame, Threads};
+pub use host_memory::check_host_memory;
 pub use kernel::Kernel;
 pub use limits::Limits;
 pub use timing::Timing;

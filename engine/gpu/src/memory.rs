@@ -13,7 +13,7 @@ use gpu_allocator::{AllocationError, AllocationSizes, MemoryLocation};
 use crate::device::lock;
 use crate::error::While;
 use crate::retire::Garbage;
-use crate::{Device, GpuError, host_memory};
+use crate::{Device, GpuError, check_host_memory};
 
 /// Bytes in an RGBA32UI texel. Buffers are padded to whole ones.
 pub(crate) const TEXEL_BYTES: u64 = 16;
@@ -23,12 +23,6 @@ const STRUCTURE_ALIGNMENT: u64 = 256;
 
 /// Small buffers share allocations of this size.
 const BLOCK_BYTES: u64 = 64 << 20;
-
-/// From this size on, a software device's buffer is worth a look at what memory is left.
-const LARGE_BUFFER_BYTES: u64 = 4 << 20;
-
-/// What a software device must leave to the driver's compiler and the rest of the program.
-const HOST_RESERVE_BYTES: u64 = 256 << 20;
 
 pub(crate) fn allocator(
     instance: &ash::Instance,
@@ -99,12 +93,11 @@ impl RawBuffer {
             wanted: size,
             in_use: device.memory_in_use(),
         };
-        let fits_on_host = || {
-            host_memory::available()
-                .is_none_or(|left| size < left.saturating_sub(HOST_RESERVE_BYTES))
-        };
-        if size > info.memory || (info.is_cpu && size >= LARGE_BUFFER_BYTES && !fits_on_host()) {
+        if size > info.memory {
             return Err(too_little());
+        }
+        if info.is_cpu {
+            check_host_memory(name, size)?;
         }
         let size = size.max(1).next_multiple_of(TEXEL_BYTES);
         let limit = ("maxMemoryAllocationSize", info.limits.max_memory_allocation_size);
