@@ -181,5 +181,6 @@ pub(super) enum Topic {
     Shader,
     Settings,
     Rendering,
+    Picking,
     Saving,
 }

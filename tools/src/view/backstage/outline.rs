@@ -125,7 +125,8 @@ fn all<F: bevy_ecs::query::QueryFilter>(world: &mut World) -> Vec<Entity> {
 fn name_of(world: &World, entity: Entity) -> String {
     let mesh = world.get::<MeshInstance>(entity).map(|instance| instance.mesh);
     let name = world.get::<Name>(entity).or_else(|| world.get::<Name>(mesh?));
-    name.map_or(noun(sort_of(world.entity(entity))), Name::as_str).into()
+    let name = name.map(Name::as_str).filter(|name| !name.is_empty());
+    name.unwrap_or(noun(sort_of(world.entity(entity)))).into()
 }
 
 pub(super) fn sort_of(entity: EntityRef) -> Sort {

@@ -87,9 +87,9 @@ impl Backstage {
     fn edit(&mut self, target: Target, value: Value) {
         let Some(document) = &mut self.document else { return };
         let key = target.key.clone();
-        let Some(entity) = document.edit(target, value) else { return };
+        let entity = document.edit(target, value);
         let world = document.picture.world();
-        match world.get::<Imager>(entity) {
+        match entity.and_then(|entity| world.get::<Imager>(entity)) {
             Some(_) => self.painter.refinish(),
             None => self.painter.restart(Change::View),
         }
@@ -108,7 +108,7 @@ impl Backstage {
     fn pick(&mut self, at: Vec2, purpose: Purpose) {
         let Some(document) = &mut self.document else { return };
         let picked = document.picture.renderer().pick(at);
-        let Some(picked) = self.reporter.outcome(Topic::Rendering, picked) else { return };
+        let Some(picked) = self.reporter.outcome(Topic::Picking, picked) else { return };
         let address = |entity| Some(document.outline.row(entity)?.address);
         match (purpose, picked) {
             (Purpose::Select, _) => {

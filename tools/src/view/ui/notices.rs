@@ -96,6 +96,7 @@ fn problem(ui: &mut Ui, topic: Topic, text: &str) -> bool {
         Topic::Shader => "The shader has an error, so its last good version stays",
         Topic::Settings => "The setting could not be used",
         Topic::Rendering => "The picture could not be rendered",
+        Topic::Picking => "The click could not be traced",
         Topic::Saving => "Not everything was saved",
     };
     let card = Frame::window(ui.style()).stroke((1.0, theme::ERROR.gamma_multiply(0.6)));

@@ -3,7 +3,7 @@
 use std::sync::atomic::Ordering;
 use std::time::Instant;
 
-use alhazen_scene::{Environment, Material, RenderSettings};
+use alhazen_scene::{Environment, Material, PixelFilter, RenderSettings};
 use bevy_ecs::prelude::*;
 use glam::UVec2;
 
@@ -65,7 +65,10 @@ impl Painter {
 fn shrink(world: &mut World, size: UVec2, is_hurried: bool) {
     let has_glass = world.query::<&Material>().iter(world).any(Material::transmits);
     let mut settings = world.resource_mut::<RenderSettings>();
-    (settings.size, settings.shutter) = (size, 0.0);
+    if size != settings.size {
+        // With one sample, a wider filter only frays the edges.
+        (settings.size, settings.shutter, settings.filter) = (size, 0.0, PixelFilter::Box);
+    }
     if is_hurried {
         let most = if has_glass { QUICK_BOUNCES_IN_GLASS } else { QUICK_BOUNCES };
         settings.max_bounces = settings.max_bounces.min(most);

@@ -30,7 +30,7 @@ use super::line::Reporter;
 use crate::{Error, ImageFormat};
 
 /// About the longest that a request waits for a wave of rays, or for a band of the denoiser.
-const STEP: Duration = Duration::from_millis(40);
+const STEP: Duration = Duration::from_millis(60);
 /// For work that is finished whatever comes, as a first draft must be while the camera moves.
 const STUBBORN_STEP: Duration = Duration::from_millis(100);
 /// Long enough for the next event of a drag.
