@@ -13,11 +13,15 @@ mod report;
 mod shader;
 mod submit;
 mod terminal;
+#[cfg(feature = "window")]
+mod view;
 
+use std::env;
+use std::ffi::OsString;
 use std::process::ExitCode;
 
 use alhazen::{InvalidSetting, Settings};
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
 use self::interrupt::Interrupted;
 
@@ -44,6 +48,9 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Show a scene in a window; `alhazen SCENE` means the same
+    #[cfg(feature = "window")]
+    View(view::View),
     /// Render a scene to image files
     Render(render::Render),
     /// Combine the shards of one render
@@ -79,10 +86,29 @@ fn check_flags(settings: &Settings) -> Result<(), Usage> {
     Ok(settings.check()?)
 }
 
+/// Puts `view` before a first word that is a scene. Any other word is left for clap to suggest a
+/// command.
+fn arguments() -> Vec<OsString> {
+    let mut words: Vec<_> = env::args_os().collect();
+    let is_scene = |word: &OsString| {
+        let is_builtin = alhazen::BUILTIN_SCENES.iter().any(|scene| word == scene.name);
+        let path = std::path::Path::new(word);
+        let is_file = path.is_file() || path.extension().is_some();
+        let is_flag = word.as_encoded_bytes().starts_with(b"-");
+        (is_builtin || is_file) && !is_flag && Cli::command().find_subcommand(word).is_none()
+    };
+    if cfg!(feature = "window") && words.get(1).is_some_and(is_scene) {
+        words.insert(1, "view".into());
+    }
+    words
+}
+
 fn main() -> ExitCode {
-    let command = Cli::parse().command;
+    let command = Cli::parse_from(arguments()).command;
     terminal::show_warnings();
     let outcome = match command {
+        #[cfg(feature = "window")]
+        Command::View(view) => view.run(),
         Command::Render(render) => render.run(),
         Command::Merge(merge) => merge.run(),
         Command::Submit(submit) => submit.run(),
