@@ -101,6 +101,9 @@ bool advance(inout Walk walk) {
     vec3 depth = vec3(0.0);
     bool halts, ends;
     do {
+        // Not where the stop is reached: Mesa 22.3 goes on computing `is_at_stop` for a lane that
+        // has left the loop, so its inputs must not change on the way out.
+        if (walk.is_at_stop) walk.stop = FAR_AWAY;
         if (walk.along >= walk.span.end - walk.span.start) {
             open_span(walk.span, walk.root, walk.ray);
             walk.ray.t_min = walk.span.end;
@@ -115,7 +118,6 @@ bool advance(inout Walk walk) {
             walk.along = span_length;
         }
         walk.is_at_stop = !collides && walk.along >= stop;
-        if (walk.is_at_stop) walk.stop = FAR_AWAY;
         halts = collides || (walk.is_at_stop && walk.span.count > 0u);
         ends = ++walk.steps >= MOST_STEPS || (!halts && walk.span.is_last && walk.along >= span_length);
     } while (!halts && !ends);
