@@ -49,3 +49,8 @@ pub fn assets() -> Option<PathBuf> {
     assert!(folder.is_dir(), "ALHAZEN_ASSETS is {}, which is not a folder", folder.display());
     Some(folder)
 }
+
+/// Runs the program in the library's manual.
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/library.md")]
+struct LibraryManual;

@@ -1,28 +1,4 @@
-//! A programmable path tracer for glTF that runs on any Vulkan device.
-//!
-//! ```no_run
-//! use alhazen::Settings;
-//!
-//! let settings = Settings { spp: Some(256), ..Settings::default() };
-//! alhazen::render("helmet.glb", settings)?.save("helmet.png")?;
-//! # Ok::<(), alhazen::Error>(())
-//! ```
-//!
-//! [`render`] is three steps, which can also be taken one by one: load a [`Scene`], set it up on a
-//! [`Device`] as a [`Picture`], and sample that.
-//!
-//! ```no_run
-//! use alhazen::{Device, DeviceOptions, Picture, Scene, Settings};
-//!
-//! let device = Device::open(&DeviceOptions::default())?;
-//! let mut picture = Picture::new(&device, Scene::load("fox.glb", Settings::default())?)?;
-//! for frame in 0..48 {
-//!     picture.set_time(f64::from(frame) / 24.0)?;
-//!     picture.sample(|progress| eprint!("\r{:.0}%", 100.0 * progress.done))?;
-//!     picture.save(format!("fox.{frame:04}.exr"))?;
-//! }
-//! # Ok::<(), alhazen::Error>(())
-//! ```
+#![doc = include_str!("library.md")]
 
 pub mod bench;
 mod camera;

@@ -1,1 +1,4 @@
-//! The library, as a program uses it.
+//! The `alhazen` crate, as a program uses it.
+
+mod examples;
+mod mistakes;
