@@ -18,7 +18,7 @@ void sample_lights(Path path, Scattering event, Receiver receiver, Sampler rando
         IncidentLight light = light_candidate(candidate, receiver, random);
         float phase = phase_pdf_solid(event.anisotropy, path.direction_world, light.direction);
         if (light.pdf_solid > 0.0) offer(choice, light, vec3(phase * event.light_share), TRACES_PATHS * phase);
-    } while (++candidate < CANDIDATES);
+    } while (++candidate < candidates());
     if (choice.weight_sum > 0.0) cast_shadow_ray(path, choice, receiver.position, receiver.position, path.solids);
 }
 
@@ -31,7 +31,7 @@ void main() {
     path.origin_world += event.t * path.direction_world;
     Receiver receiver = Receiver(path.origin_world, vec3(0.0));
     Sampler random = path_sampler(path.slot);
-    if (CANDIDATES > 0u) sample_lights(path, event, receiver, random);
+    if (SAMPLES_LIGHTS) sample_lights(path, event, receiver, random);
     if (event.bounces == 0u) return;
     note_direct_lobes(path, SPLIT_VOLUME);
     note_bounce_lobes(path, SPLIT_VOLUME);

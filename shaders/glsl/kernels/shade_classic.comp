@@ -24,7 +24,7 @@ void sample_lights(Path path, Encounter at, State s, Surface m) {
             if (!light.punctual) light.pdf_solid = 1.0;
             offer(choice, light, classic_direct(shader_use_at(at.hit.point), s, m, l), 0.0);
         }
-    } while (++candidate < CANDIDATES);
+    } while (++candidate < candidates());
     if (choice.weight_sum == 0.0) return;
     vec3 origin = shadow_origin(at.hit, s.geometry_normal, choice.light.direction);
     cast_shadow_ray(path, choice, receiver.position, origin, path.solids);
@@ -45,7 +45,7 @@ vec3 shade(Path path, Encounter at) {
     vec3 ambient = path.throughput * classic_ambient(shader_use_at(at.hit.point), s, m, ambient_radiance(m.normal));
     add_radiance(path.slot, ambient);
     note_ambient(path.slot, ambient);
-    if (CANDIDATES > 0u) sample_lights(path, at, s, m);
+    if (SAMPLES_LIGHTS) sample_lights(path, at, s, m);
     return behind;
 }
 

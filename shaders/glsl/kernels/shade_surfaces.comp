@@ -54,7 +54,7 @@ void sample_lights(Path path, Encounter at, Surface m, Bsdf bsdf, Receiver recei
             if (light.punctual && counted_before) f.value -= f.refracted;
             offer(choice, light, max(f.value, 0.0), f.pdf_solid);
         }
-    } while (++candidate < CANDIDATES);
+    } while (++candidate < candidates());
     if (choice.weight_sum == 0.0) return;
 
     vec3 wi = choice.light.direction;
@@ -108,7 +108,7 @@ bool shade(inout Path path, Encounter at) {
                              eta_at(path, at, m), at.is_solid, at.is_solid && at.from_behind);
     Receiver receiver = Receiver(at.hit.point.position, bsdf_transmits_rough(bsdf) ? vec3(0.0) : side * at.hit.point.normal);
     Sampler random = path_sampler(path.slot);
-    if (CANDIDATES > 0u && may_bounce && bsdf_has_rough_lobes(bsdf)) sample_lights(path, at, m, bsdf, receiver, random);
+    if (SAMPLES_LIGHTS && may_bounce && bsdf_has_rough_lobes(bsdf)) sample_lights(path, at, m, bsdf, receiver, random);
     return bounce(path, at, m, bsdf, receiver, random);
 }
 

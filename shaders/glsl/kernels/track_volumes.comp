@@ -82,7 +82,7 @@ Tracking start_tracking(VolumeRay traced, Path path) {
     tracking.walk.glass_loss = innermost(path.solids).absorption;
     tracking.event = tracking.passed = Scattering(vec3(0.0), traced.path, 0.0, 0.0, 1.0, 0u);
 
-    tracking.samples_in_passing = CANDIDATES > 0u && wave.segment < PASSING_SEGMENTS && tracking.may_bounce;
+    tracking.samples_in_passing = SAMPLES_LIGHTS && wave.segment < PASSING_SEGMENTS && tracking.may_bounce;
     if (tracking.samples_in_passing) {
         tracking.passing = plan_passing(tracking.walk.ray, sample_2d(random, 2u), random_bits(random, 3u));
         tracking.walk.stop = passing_sample(tracking.passing, sample_1d(random, 4u));

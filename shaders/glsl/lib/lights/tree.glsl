@@ -33,11 +33,24 @@ vec4 cluster_size(LightCluster cluster) {
     return vec4(counts) * uintBitsToFloat((cluster.size >> 24) << 23);
 }
 
+// 0 if the cluster shines evenly all around, as most do near the root.
+uint sharpness_byte(LightCluster cluster) { return cluster.emission >> 16 & 0xffu; }
+
 vec3 cluster_axis(LightCluster cluster) {
     vec2 p = vec2(ivec2(uvec2(cluster.emission) << uvec2(24u, 16u)) >> 24) * (1.0 / 127.0);
     float z = 1.0 - abs(p.x) - abs(p.y);
     p -= max(-z, 0.0) * vec2(sign_not_zero(p.x), sign_not_zero(p.y));
     return vec3(p, z) * inversesqrt(dot(p, p) + z * z);
+}
+
+// The share of its peak that a cluster sends toward the receiver: 1 - sharpness * (1 - cos θ), for the
+// most favourable point of its box.
+float cluster_lobe(LightCluster cluster, vec3 half_sides, vec3 offset, float inverse_distance) {
+    vec3 axis = cluster_axis(cluster);
+    float sharpness = uintBitsToFloat((sharpness_byte(cluster) << CLUSTER_SHARPNESS_SHIFT) + CLUSTER_SHARPNESS_BIAS);
+    float ahead = dot(abs(axis), half_sides) - dot(axis, offset);
+    float lobe = sharpness * ahead + (1.0 - sharpness) * length(offset) + abs(1.0 - sharpness) * length(half_sides);
+    return clamp(lobe * inverse_distance, 0.0, 1.0);
 }
 
 // Estimates the illuminance from a cluster. It is zero only if that is certainly zero.
@@ -51,16 +64,9 @@ float cluster_importance(LightCluster cluster, Receiver receiver) {
     height = max(height, 0.5 * (height + dot(abs(receiver.normal), size.xyz)));
     float received = takes_any_side(receiver) ? 1.0 : clamp(height * inverse_distance, 0.0, 1.0);
 
-    // 1 - sharpness * (1 - cos θ), times the distance, for the most favourable point of the box.
-    vec3 axis = cluster_axis(cluster);
-    uint sharpness_bits = ((cluster.emission >> 16) & 0xffu) << CLUSTER_SHARPNESS_SHIFT;
-    float sharpness = uintBitsToFloat(sharpness_bits + CLUSTER_SHARPNESS_BIAS);
-    float ahead = dot(abs(axis), size.xyz) - dot(axis, offset);
-    float lobe = sharpness * ahead + (1.0 - sharpness) * length(offset) + abs(1.0 - sharpness) * length(size.xyz);
-    float emitted = clamp(lobe * inverse_distance, 0.0, 1.0);
-
-    float peak = uintBitsToFloat(((cluster.emission >> 24) << CLUSTER_PEAK_SHIFT) + CLUSTER_PEAK_BIAS);
-    return cluster.link == 0u ? 0.0 : peak * emitted * received * square(inverse_distance);
+    float emitted = uintBitsToFloat(((cluster.emission >> 24) << CLUSTER_PEAK_SHIFT) + CLUSTER_PEAK_BIAS);
+    if (sharpness_byte(cluster) != 0u) emitted *= cluster_lobe(cluster, size.xyz, offset, inverse_distance);
+    return cluster.link == 0u ? 0.0 : emitted * received * square(inverse_distance);
 }
 
 // Stretches the part of [0, 1) that was chosen back over all of it, which keeps `u` stratified.

@@ -14,9 +14,13 @@ const float SHADOW_SHORTFALL = 1.0 / 8192.0;
 const uint ENVIRONMENT_CANDIDATES = SAMPLES_ENVIRONMENT;
 const uint DIRECTIONAL_CANDIDATES = HAS_DIRECTIONAL_LIGHTS;
 const uint KINDS_OF_LIGHT = ENVIRONMENT_CANDIDATES + DIRECTIONAL_CANDIDATES + HAS_LOCAL_LIGHTS;
-// A deep tree only guesses, so it is asked more than once where all the light depends on it.
-const uint LOCAL_CANDIDATES = HAS_DEEP_LIGHT_TREE != 0 && KINDS_OF_LIGHT == 1u ? 4u : uint(HAS_LOCAL_LIGHTS);
-const uint CANDIDATES = ENVIRONMENT_CANDIDATES + DIRECTIONAL_CANDIDATES + LOCAL_CANDIDATES;
+const bool SAMPLES_LIGHTS = KINDS_OF_LIGHT > 0u;
+
+// A deep tree only guesses, so it is asked more than once where all the light depends on it: most
+// often for what the camera sees, where noise shows most.
+const bool ASKS_TREE_AGAIN = HAS_DEEP_LIGHT_TREE != 0 && KINDS_OF_LIGHT == 1u;
+uint local_candidates() { return !ASKS_TREE_AGAIN ? uint(HAS_LOCAL_LIGHTS) : wave.segment == 0u ? 4u : 2u; }
+uint candidates() { return ENVIRONMENT_CANDIDATES + DIRECTIONAL_CANDIDATES + local_candidates(); }
 
 IncidentLight light_candidate(uint candidate, Receiver receiver, Sampler random) {
     uint kind = min(candidate, KINDS_OF_LIGHT - 1u);
@@ -26,7 +30,7 @@ IncidentLight light_candidate(uint candidate, Receiver receiver, Sampler random)
         return sample_directional_light(receiver, u.x);
     }
     // Each local candidate has its own stratum of the tree, and stands for its share of the light.
-    float share = 1.0 / float(max(LOCAL_CANDIDATES, 1u));
+    float share = 1.0 / float(max(local_candidates(), 1u));
     u.x = min((float(candidate - kind) + u.x) * share, BELOW_ONE);
     IncidentLight incident = sample_local_light(receiver, u, random_bits(random, DECIDE_LIGHT + candidate));
     incident.radiance *= share;
@@ -47,7 +51,7 @@ LightChoice no_light_choice(Sampler random) {
     choice.light = NO_LIGHT;
     choice.scattered = choice.radiance = vec3(0.0);
     choice.weight_sum = 0.0;
-    choice.u = CANDIDATES > 1u ? sample_1d(random, DECIDE_KIND_OF_LIGHT) : 0.0;
+    choice.u = KINDS_OF_LIGHT > 1u || ASKS_TREE_AGAIN ? sample_1d(random, DECIDE_KIND_OF_LIGHT) : 0.0;
     return choice;
 }
 

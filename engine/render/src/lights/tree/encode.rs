@@ -9,6 +9,9 @@ use glam::Vec3;
 use super::Summary;
 use crate::lights::octahedral;
 
+/// A lobe that leans less is taken as even, which spares the kernels a third of their work.
+const LEAST_TILT: f32 = 0.4;
+
 /// The clusters of one node, without links.
 pub(super) fn clusters(children: &[Summary]) -> Vec<LightCluster> {
     let lobes: Vec<Lobe> = children.iter().map(Lobe::fit).collect();
@@ -53,7 +56,7 @@ impl Lobe {
         } else {
             // The lobe with the same mean direction, kept well above zero at its back.
             let tilt = (3.0 * summary.heading.length()).min(0.7);
-            tilt / (1.0 + tilt)
+            if tilt < LEAST_TILT { 0.0 } else { tilt / (1.0 + tilt) }
         };
         let byte = tiny_float(sharpness, CLUSTER_SHARPNESS_SHIFT, CLUSTER_SHARPNESS_BIAS);
         let solid_angle =
