@@ -11,28 +11,34 @@
 // A shadow ray stops this share of its length short of an emitter, so as not to meet it.
 const float SHADOW_SHORTFALL = 1.0 / 8192.0;
 
-const uint ENVIRONMENT_CANDIDATES = SAMPLES_ENVIRONMENT;
-const uint DIRECTIONAL_CANDIDATES = HAS_DIRECTIONAL_LIGHTS;
-const uint KINDS_OF_LIGHT = ENVIRONMENT_CANDIDATES + DIRECTIONAL_CANDIDATES + HAS_LOCAL_LIGHTS;
+const uint KINDS_OF_LIGHT = SAMPLES_ENVIRONMENT + HAS_DIRECTIONAL_LIGHTS + HAS_LOCAL_LIGHTS;
 const bool SAMPLES_LIGHTS = KINDS_OF_LIGHT > 0u;
 
-// A deep tree only guesses, so it is asked more than once where all the light depends on it: most
-// often for what the camera sees, where noise shows most.
-const bool ASKS_TREE_AGAIN = HAS_DEEP_LIGHT_TREE != 0 && KINDS_OF_LIGHT == 1u;
-uint local_candidates() { return !ASKS_TREE_AGAIN ? uint(HAS_LOCAL_LIGHTS) : wave.segment == 0u ? 4u : 2u; }
-uint candidates() { return ENVIRONMENT_CANDIDATES + DIRECTIONAL_CANDIDATES + local_candidates(); }
+// A map knows nothing of the BSDF, and a deep tree only guesses. So either is asked again if all the
+// light depends on it, and most often for what the camera sees, where noise shows most.
+const bool ASKS_AGAIN = KINDS_OF_LIGHT == 1u && (SAMPLES_ENVIRONMENT != 0 || HAS_DEEP_LIGHT_TREE != 0);
 
-IncidentLight light_candidate(uint candidate, Receiver receiver, Sampler random) {
-    uint kind = min(candidate, KINDS_OF_LIGHT - 1u);
-    vec2 u = sample_2d(random, DECIDE_LIGHT + kind);
-    if (SAMPLES_ENVIRONMENT != 0 && candidate == 0u) return sample_environment(receiver, u);
-    if (HAS_LOCAL_LIGHTS == 0 || (HAS_DIRECTIONAL_LIGHTS != 0 && candidate == ENVIRONMENT_CANDIDATES)) {
+uint candidates_of_a_kind() {
+    return !ASKS_AGAIN ? 1u : (SAMPLES_ENVIRONMENT != 0 ? 1u : 2u) << uint(wave.segment == 0u);
+}
+
+uint candidates() { return KINDS_OF_LIGHT * candidates_of_a_kind(); }
+
+IncidentLight light_of_kind(uint kind, Receiver receiver, vec2 u, uint extra_random_bits) {
+    if (SAMPLES_ENVIRONMENT != 0 && kind == 0u) return sample_environment(receiver, u);
+    if (HAS_LOCAL_LIGHTS == 0 || (HAS_DIRECTIONAL_LIGHTS != 0 && kind == SAMPLES_ENVIRONMENT)) {
         return sample_directional_light(receiver, u.x);
     }
-    // Each local candidate has its own stratum of the tree, and stands for its share of the light.
-    float share = 1.0 / float(max(local_candidates(), 1u));
+    return sample_local_light(receiver, u, extra_random_bits);
+}
+
+// Each candidate of a kind has its own stratum, and stands for its share of the light.
+IncidentLight light_candidate(uint candidate, Receiver receiver, Sampler random) {
+    uint kind = min(candidate, KINDS_OF_LIGHT - 1u);
+    float share = 1.0 / float(candidates_of_a_kind());
+    vec2 u = sample_2d(random, DECIDE_LIGHT + kind);
     u.x = min((float(candidate - kind) + u.x) * share, BELOW_ONE);
-    IncidentLight incident = sample_local_light(receiver, u, random_bits(random, DECIDE_LIGHT + candidate));
+    IncidentLight incident = light_of_kind(kind, receiver, u, random_bits(random, DECIDE_LIGHT + candidate));
     incident.radiance *= share;
     return incident;
 }
@@ -51,7 +57,7 @@ LightChoice no_light_choice(Sampler random) {
     choice.light = NO_LIGHT;
     choice.scattered = choice.radiance = vec3(0.0);
     choice.weight_sum = 0.0;
-    choice.u = KINDS_OF_LIGHT > 1u || ASKS_TREE_AGAIN ? sample_1d(random, DECIDE_KIND_OF_LIGHT) : 0.0;
+    choice.u = KINDS_OF_LIGHT > 1u || ASKS_AGAIN ? sample_1d(random, DECIDE_KIND_OF_LIGHT) : 0.0;
     return choice;
 }
 
