@@ -4,6 +4,7 @@ mod sampling;
 mod shutter;
 
 use alhazen_gpu::{Bindings, Device, Kernel, Threads};
+use alhazen_scene::RenderSettings;
 use alhazen_shaders::shared::View;
 use alhazen_shaders::{Defines, KernelSource};
 use bevy_ecs::prelude::*;
@@ -281,7 +282,7 @@ fn install_empty_tables(world: &mut World) -> Result<(), RenderError> {
 /// The features that the scene uses, to which the kernels are specialised.
 fn defines(world: &World) -> Defines {
     let mut defines = surface_defines(world);
-    world.resource::<Lights>().define(&mut defines);
+    world.resource::<Lights>().define(&mut defines, world.resource::<RenderSettings>().integrator);
     world.resource::<Shaders>().define(&mut defines);
     world.resource::<Mode>().define(&mut defines);
     view::define(world, &mut defines);

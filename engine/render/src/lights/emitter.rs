@@ -70,6 +70,11 @@ impl Emitter {
         self.lit = (0..).zip(radiances).filter(|&(_, radiance)| radiance > 0.0).collect();
     }
 
+    /// The most that any point emits, as the mean of the channels. There is no telling with a shader.
+    pub(super) fn peak(&self) -> f32 {
+        if self.is_shaded() { f32::INFINITY } else { self.radiance.element_sum() / 3.0 }
+    }
+
     /// Whether the device has to run a shader for the radiance.
     pub(super) fn is_shaded(&self) -> bool {
         self.flags & EMITTER_SHADED != 0

@@ -47,6 +47,8 @@ pub(super) struct Layout {
     pub(super) varies: bool,
     /// Whether a shader decides that of any.
     pub(super) is_shaded: bool,
+    /// The greatest radiance of any.
+    pub(super) peak: f32,
 }
 
 impl Layout {
@@ -61,6 +63,7 @@ impl Layout {
             trails: Vec::new(),
             has_emitters: false,
             varies: false,
+            peak: 0.0,
             is_shaded: false,
         };
         let mut leaves: Vec<(Summary, Leaf)> = punctual
@@ -107,6 +110,7 @@ impl Layout {
                 leaves.extend(instances.filter(|(summary, _)| summary.shines()));
             }
             layout.varies |= emitter.varies();
+            layout.peak = layout.peak.max(emitter.peak());
             layout.is_shaded |= emitter.is_shaded();
         }
 

@@ -25,6 +25,10 @@ use self::sources::Sources;
 use self::tables::LightTables;
 use crate::{Gpu, RenderError, run};
 
+/// Emitters within this many times the environment's mean radiance add little noise when bounces
+/// alone find them, while asking a deep tree is a large part of shading.
+const FAINT_EMITTERS: f32 = 4.0;
+
 /// All that the kernels know of the scene's lights.
 #[derive(Resource, Bindings)]
 pub(crate) struct Lights {
@@ -36,9 +40,13 @@ pub(crate) struct Lights {
 
 impl Lights {
     /// Sets the flags that leave the kinds of light that the scene lacks out of the kernels.
-    pub(crate) fn define(&self, defines: &mut Defines) {
+    pub(crate) fn define(&self, defines: &mut Defines, integrator: Integrator) {
         self.environment.define(defines);
-        self.tables.define(defines);
+        let faint = match integrator {
+            Integrator::Path => FAINT_EMITTERS * self.environment.brightness(),
+            Integrator::Classic => 0.0,
+        };
+        self.tables.define(defines, faint);
     }
 }
 

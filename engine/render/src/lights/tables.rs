@@ -17,10 +17,15 @@ pub(super) struct LightTables {
     emissive_parts: Buffer<EmissivePart>,
     emitter_trails: Buffer<u32>,
     #[bindings(skip)]
-    flags: [(&'static str, bool); 8],
+    has_directional_lights: bool,
+    #[bindings(skip)]
+    tree_flags: [(&'static str, bool); 7],
     /// The most children that a node has.
     #[bindings(skip)]
     tree_width: u32,
+    /// The greatest radiance in the tree, if that holds nothing but emitters and is dear to ask.
+    #[bindings(skip)]
+    dear_emitters_peak: Option<f32>,
 }
 
 impl LightTables {
@@ -41,8 +46,8 @@ impl LightTables {
             emitter_instances: Buffer::from_slice(device, "emitter instances", &layout.instances)?,
             emissive_parts: Buffer::from_slice(device, "emissive parts", &layout.parts)?,
             emitter_trails: Buffer::from_slice(device, "emitter trails", &layout.trails)?,
-            flags: [
-                ("HAS_DIRECTIONAL_LIGHTS", layout.index.directional_count > 0),
+            has_directional_lights: layout.index.directional_count > 0,
+            tree_flags: [
                 ("HAS_LOCAL_LIGHTS", has_points || has_emitters),
                 ("HAS_POINT_LIGHTS", has_points),
                 ("HAS_EMITTERS", has_emitters),
@@ -52,12 +57,16 @@ impl LightTables {
                 ("HAS_DEEP_LIGHT_TREE", layout.nodes.len() > 1),
             ],
             tree_width: layout.nodes.iter().map(children).max().unwrap_or(1) as u32,
+            dear_emitters_peak: (!has_points && layout.nodes.len() > 1).then_some(layout.peak),
         })
     }
 
-    pub(super) fn define(&self, defines: &mut Defines) {
-        for (name, value) in self.flags {
-            defines.flag(name, value);
+    /// Leaves dear emitters to BSDF sampling if none is brighter than `faint`.
+    pub(super) fn define(&self, defines: &mut Defines, faint: f32) {
+        let skips_tree = self.dear_emitters_peak.is_some_and(|peak| peak <= faint);
+        defines.flag("HAS_DIRECTIONAL_LIGHTS", self.has_directional_lights);
+        for (name, value) in self.tree_flags {
+            defines.flag(name, value && !skips_tree);
         }
         defines.number("LIGHT_TREE_WIDTH", self.tree_width.next_power_of_two());
     }

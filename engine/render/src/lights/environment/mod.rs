@@ -32,6 +32,9 @@ pub(super) struct EnvironmentTables {
     /// The map's radiance, if it is the same everywhere and so has no tables.
     #[bindings(skip)]
     constant: Option<Vec3>,
+    /// Roughly the mean of what the kernels multiply by `light.scale`.
+    #[bindings(skip)]
+    mean: f32,
     /// What `environment` holds.
     #[bindings(skip)]
     light: EnvironmentLight,
@@ -47,6 +50,7 @@ impl EnvironmentTables {
             ambient_table: Buffer::new(device, "ambient light", 0)?,
             map: EnvironmentMap::constant(Vec3::ZERO),
             constant: Some(Vec3::ZERO),
+            mean: 1.0,
             light: EnvironmentLight::zeroed(),
         })
     }
@@ -97,6 +101,7 @@ impl EnvironmentTables {
         let clean = CleanMap::new(map);
         let constant = clean.constant();
         if constant.is_none() {
+            self.mean = clean.rough_mean();
             self.environment_texels = clean.upload(device)?;
             if let Some(importance) = Importance::of(&clean) {
                 let pyramid = pyramid::build(&importance);
@@ -108,6 +113,11 @@ impl EnvironmentTables {
         self.light.size = UVec2::new(width, height);
         (self.map, self.constant) = (map.clone(), constant);
         Ok(())
+    }
+
+    /// Roughly the mean radiance, over the sphere and the channels.
+    pub(super) fn brightness(&self) -> f32 {
+        self.mean * self.light.scale.element_sum() / 3.0
     }
 
     pub(super) fn define(&self, defines: &mut Defines) {

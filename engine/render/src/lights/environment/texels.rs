@@ -37,6 +37,19 @@ impl<'a> CleanMap<'a> {
         Vec3::select(texel.cmpgt(Vec3::ZERO), texel, Vec3::ZERO).min(Vec3::splat(self.brightest))
     }
 
+    /// The mean of the channels over the sphere, from a grid of points that a small sun may slip through.
+    pub(super) fn rough_mean(&self) -> f32 {
+        const ROWS: usize = 64;
+        let (width, height) = (self.map.width as usize, self.map.height as usize);
+        let points = (0..ROWS).flat_map(|row| (0..2 * ROWS).map(move |column| (row, column)));
+        let brightness = |(row, column): (usize, usize)| {
+            let v = (1.0 - (2 * row + 1) as f32 / ROWS as f32).acos() / std::f32::consts::PI;
+            let texel = (v * height as f32) as usize * width + column * width / (2 * ROWS);
+            self.clean(self.map.texels[texel]).element_sum() / 3.0
+        };
+        points.map(brightness).sum::<f32>() / (2 * ROWS * ROWS) as f32
+    }
+
     /// The radiance, if it is the same in all directions.
     pub(super) fn constant(&self) -> Option<Vec3> {
         let first = self.clean(*self.map.texels.first()?);
