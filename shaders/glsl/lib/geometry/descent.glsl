@@ -49,61 +49,61 @@ Descent begin_descent(uint root, Ray ray, Visibility visibility) {
 }
 
 // Returns the root of the instance's tree.
-uint enter_instance(inout Descent descent, mat3x4 object_from_world, vec4 eye_world) {
-    vec3 direction = vec4(descent.ray_world.direction, 0.0) * object_from_world;
-    descent.box_ray = prepare_for_boxes(vec4(descent.ray_world.origin, 1.0) * object_from_world, direction);
-    descent.triangle_ray = prepare_for_triangles(direction);
-    descent.eye.xyz = eye_world * object_from_world;
-    uvec4 detail = bvh_detail(descent.item);
-    descent.first_part = detail.y;
-    descent.instance_height = descent.stack.height;
+uint enter_instance(inout Descent d, mat3x4 object_from_world, vec4 eye_world) {
+    vec3 direction = vec4(d.ray_world.direction, 0.0) * object_from_world;
+    d.box_ray = prepare_for_boxes(vec4(d.ray_world.origin, 1.0) * object_from_world, direction);
+    d.triangle_ray = prepare_for_triangles(direction);
+    d.eye.xyz = eye_world * object_from_world;
+    uvec4 detail = bvh_detail(d.item);
+    d.first_part = detail.y;
+    d.instance_height = d.stack.height;
     return detail.x;
 }
 
-void leave_instance_if(inout Descent descent, bool leaves) {
-    descent.instance_height = mix(descent.instance_height, NONE, leaves);
-    descent.box_ray.origin = mix(descent.box_ray.origin, descent.box_ray_world.origin, bvec3(leaves));
-    descent.box_ray.inverse_direction = mix(descent.box_ray.inverse_direction, descent.box_ray_world.inverse_direction, bvec3(leaves));
+void leave_instance_if(inout Descent d, bool leaves) {
+    d.instance_height = mix(d.instance_height, NONE, leaves);
+    d.box_ray.origin = mix(d.box_ray.origin, d.box_ray_world.origin, bvec3(leaves));
+    d.box_ray.inverse_direction = mix(d.box_ray.inverse_direction, d.box_ray_world.inverse_direction, bvec3(leaves));
 }
 
-// Visits one item. With `any_hit`, the first hit that `visibility` accepts ends the descent.
+// Visits one item. With `any_hit`, the first hit that `visibility` accepts ends the d.
 // Without `top_level`, the tree is one mesh's and the ray is in that mesh's space.
-void take_step(inout Descent descent, const bool top_level, const bool any_hit, inout Visibility visibility) {
-    uvec4 a = texelFetch(bvh, int(descent.item * 4u));
-    uvec4 b = texelFetch(bvh, int(descent.item * 4u + 1u));
-    uvec4 c = texelFetch(bvh, int(descent.item * 4u + 2u));
+void take_step(inout Descent d, const bool top_level, const bool any_hit, inout Visibility visibility) {
+    uvec4 a = texelFetch(bvh, int(d.item * 4u));
+    uvec4 b = texelFetch(bvh, int(d.item * 4u + 1u));
+    uvec4 c = texelFetch(bvh, int(d.item * 4u + 2u));
     bool is_node = a.w >= BVH_NODE_TAG;
-    bool is_instance = top_level && !is_node && descent.instance_height == NONE;
-    float t_min = descent.ray_world.t_min, reach = descent.nearest.rank * (1.0 + DECAL_LEAD);
+    bool is_instance = top_level && !is_node && d.instance_height == NONE;
+    float t_min = d.ray_world.t_min, reach = d.nearest.rank * (1.0 + DECAL_LEAD);
     uint child = NONE;
     uint siblings = 0u;
     if (is_node) {
-        uvec4 keys = intersect_children(a, b, c, descent.box_ray, t_min, reach);
+        uvec4 keys = intersect_children(a, b, c, d.box_ray, t_min, reach);
         child = mix(b.w + (keys.x & 3u), NONE, keys.x == NONE);
         siblings = stack_entry(b.w, keys);
     }
     if (is_instance) {
-        child = enter_instance(descent, mat3x4(uintBitsToFloat(a), uintBitsToFloat(b), uintBitsToFloat(c)), visibility.eye);
+        child = enter_instance(d, mat3x4(uintBitsToFloat(a), uintBitsToFloat(b), uintBitsToFloat(c)), visibility.eye);
     }
     if (!is_node && !is_instance) {
-        PairHits found = intersect_pair(a, b, c, descent.box_ray.origin, descent.triangle_ray, t_min, reach);
-        float handicap = drop_unseen(found, descent.item, descent.first_part, descent.triangle_ray.direction, descent.eye, visibility);
-        keep_nearer(descent.nearest, found.first, handicap, descent.item * 2u, descent.first_part);
-        keep_nearer(descent.nearest, found.second, handicap, descent.item * 2u + 1u, descent.first_part);
+        PairHits found = intersect_pair(a, b, c, d.box_ray.origin, d.triangle_ray, t_min, reach);
+        float handicap = drop_unseen(found, d.item, d.first_part, d.triangle_ray.direction, d.eye, visibility);
+        keep_nearer(d.nearest, found.first, handicap, d.item * 2u, d.first_part);
+        keep_nearer(d.nearest, found.second, handicap, d.item * 2u + 1u, d.first_part);
     }
-    if (top_level) leave_instance_if(descent, child == NONE && descent.stack.height == descent.instance_height);
-    descent.item = next_item(descent.stack, child, siblings);
-    if (any_hit) descent.item = mix(NONE, descent.item, descent.nearest.triangle == NONE);
+    if (top_level) leave_instance_if(d, child == NONE && d.stack.height == d.instance_height);
+    d.item = next_item(d.stack, child, siblings);
+    if (any_hit) d.item = mix(NONE, d.item, d.nearest.triangle == NONE);
 }
 
-RayHit hit_of(Descent descent) {
-    return RayHit(descent.nearest.triangle, descent.nearest.first_part, weights_of(descent.nearest.areas), descent.nearest.t);
+RayHit hit_of(Descent d) {
+    return RayHit(d.nearest.triangle, d.nearest.first_part, weights_of(d.nearest.areas), d.nearest.t);
 }
 
 RayHit traverse(uint root, const bool top_level, Ray ray, const bool any_hit, inout Visibility visibility) {
-    Descent descent = begin_descent(root, ray, visibility);
-    do take_step(descent, top_level, any_hit, visibility); while (descent.item != NONE);
-    return hit_of(descent);
+    Descent d = begin_descent(root, ray, visibility);
+    do take_step(d, top_level, any_hit, visibility); while (d.item != NONE);
+    return hit_of(d);
 }
 
 #endif
