@@ -10,7 +10,7 @@ layout(buffer_reference, scalar, buffer_reference_align = 16) buffer FinishedEnt
 // No surface, glass, a surface that is partly cut away, and one that is opaque or a silhouette.
 const float OPEN = 0.0, GLAZED = 1.0, VEILED = 2.0, FIRM = 3.0;
 // A weight falls by e where the squared difference is this many times its variance.
-const float TOLERANCE = 4.0;
+const float TOLERANCE = 8.0;
 // Taps share samples, and their variance falls less than if they did not.
 const float OVERLAP = 1.3;
 
@@ -29,8 +29,9 @@ vec4 measure(uint pixel) {
         vec2 other = look_at(tap_index(coord_of(pixel) + ivec2(tap % 3, tap / 3) - 1));
         if (other.y == own.y) alike += vec2(other.x, 1.0);
     }
-    // Of the mean around it: a pixel whose few samples all agree is no surer than its neighbours.
-    float variance = alpha_variance(alike.x / alike.y, film_samples(pass.film, pixel));
+    // A pixel whose few samples all agree is no surer than its neighbours.
+    float samples = film_samples(pass.film, pixel);
+    float variance = max(alpha_variance(alike.x / alike.y, samples), alpha_variance(own.x, samples));
     return vec4(own.x, variance, own.y == VEILED && alike.y < WIDER_THAN_EDGE ? FIRM : own.y, 0.0);
 }
 

@@ -69,26 +69,55 @@ fn noisy_pixels(noise: &[f32], width: usize, target: f32) -> Vec<bool> {
     judged.concat()
 }
 
+/// A noisy pool keeps its middle going, and those of its pixels that are to blame. Without these it
+/// might never get any cleaner.
 fn judge_strip(noise: &[f32], width: usize, target: f32) -> Vec<bool> {
-    let (height, pitch) = (noise.len() / width, width + 1);
-    // The sums of the squares above and to the left of each pixel's corner (Crow 1984).
-    let mut table = vec![0.0; pitch * (height + 1)];
-    for (y, row) in noise.chunks(width).enumerate() {
-        let mut along_row = 0.0;
-        for (x, &noise) in row.iter().enumerate() {
-            along_row += f64::from(noise * noise);
-            table[(y + 1) * pitch + x + 1] = table[y * pitch + x + 1] + along_row;
+    let squares = Pools::of(noise.iter().map(|noise| f64::from(noise * noise)), width);
+    let mut verdicts = vec![false; noise.len()];
+    for radius in POOL_RADII {
+        let is_noisy = |mean| mean > f64::from(target * target);
+        let noisy: Vec<bool> = squares.means(radius).map(is_noisy).collect();
+        let noisy_pools = Pools::of(noisy.iter().map(|&noisy| u8::from(noisy).into()), width);
+        for (pixel, share) in noisy_pools.means(radius).enumerate() {
+            verdicts[pixel] |= noisy[pixel] || (share > 0.0 && noise[pixel] > target);
         }
     }
-    let is_noisy = |x: usize, y: usize, radius: usize| {
-        let (left, right) = (x.saturating_sub(radius), width.min(x + radius + 1));
-        let (top, bottom) = (y.saturating_sub(radius), height.min(y + radius + 1));
-        let between = |row: usize| table[row * pitch + right] - table[row * pitch + left];
-        let pixels = (right - left) * (bottom - top);
-        between(bottom) - between(top) > f64::from(target * target) * pixels as f64
-    };
-    let pixels = (0..height).flat_map(|y| (0..width).map(move |x| (x, y)));
-    pixels.map(|(x, y)| POOL_RADII.iter().any(|&radius| is_noisy(x, y, radius))).collect()
+    verdicts
+}
+
+/// The sums of all values above and to the left of each pixel's corner (Crow 1984).
+struct Pools {
+    sums: Vec<f64>,
+    width: usize,
+    height: usize,
+}
+
+impl Pools {
+    fn of(mut values: impl ExactSizeIterator<Item = f64>, width: usize) -> Self {
+        let (height, pitch) = (values.len() / width, width + 1);
+        let mut sums = vec![0.0; pitch * (height + 1)];
+        for y in 0..height {
+            let mut along_row = 0.0;
+            for (x, value) in values.by_ref().take(width).enumerate() {
+                along_row += value;
+                sums[(y + 1) * pitch + x + 1] = sums[y * pitch + x + 1] + along_row;
+            }
+        }
+        Self { sums, width, height }
+    }
+
+    /// Over the square around each pixel, as far as it lies in the strip.
+    fn means(&self, radius: usize) -> impl Iterator<Item = f64> {
+        let span =
+            move |at: usize, end: usize| (at.saturating_sub(radius), end.min(at + radius + 1));
+        let pixels = (0..self.height).flat_map(|y| (0..self.width).map(move |x| (x, y)));
+        pixels.map(move |(x, y)| {
+            let ((left, right), (top, bottom)) = (span(x, self.width), span(y, self.height));
+            let row = |y: usize| &self.sums[y * (self.width + 1)..];
+            let between = |y: usize| row(y)[right] - row(y)[left];
+            (between(bottom) - between(top)) / ((right - left) * (bottom - top)) as f64
+        })
+    }
 }
 
 #[cfg(test)]
@@ -109,5 +138,15 @@ mod tests {
             noisy_pixels(&noise, 40, 0.01).into_iter().filter(|&noisy| noisy).count()
         };
         assert_eq!([kept(0.04), kept(0.06), kept(0.4)], [0, 5 * 5, 17 * 17]);
+    }
+
+    #[test]
+    fn what_makes_a_pool_noisy_goes_on_with_it() {
+        // Only the pool in the middle holds both specks.
+        let mut noise = vec![0.0; 40 * 40];
+        (noise[18 * 40 + 18], noise[22 * 40 + 22]) = (0.04, 0.04);
+        let noisy = noisy_pixels(&noise, 40, 0.01);
+        let kept: Vec<_> = (0..noise.len()).filter(|&pixel| noisy[pixel]).collect();
+        assert_eq!(kept, [18, 20, 22].map(|at| at * 40 + at));
     }
 }
