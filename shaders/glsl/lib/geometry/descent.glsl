@@ -78,7 +78,8 @@ void take_step(inout Descent d, const bool top_level, const bool any_hit, inout 
     uint child = NONE;
     uint siblings = 0u;
     if (is_node) {
-        uvec4 keys = intersect_children(a, b, c, d.box_ray, t_min, reach);
+        // What is near a shadow ray's start is mostly the surface that it leaves, which seldom stops it.
+        uvec4 keys = intersect_children(a, b, c, d.box_ray, t_min, reach, any_hit);
         child = mix(b.w + (keys.x & 3u), NONE, keys.x == NONE);
         siblings = stack_entry(b.w, keys);
     }

@@ -21,9 +21,10 @@ vec4 bytes_of(uint word) { return vec4(ivec4(uvec4(word) >> uvec4(0, 8, 16, 24) 
 
 uvec2 ascending(uvec2 pair) { return uvec2(min(pair.x, pair.y), max(pair.x, pair.y)); }
 
-// One key for each child, nearest first: the bits of its distance with its slot in the lowest two,
-// or NONE if it is missed.
-uvec4 intersect_children(uvec4 head, uvec4 low, uvec4 high, BoxRay ray, float t_min, float t_max) {
+// One key for each child, in the order of visit: the bits of its distance with its slot in the lowest
+// two, or NONE if it is missed.
+uvec4 intersect_children(uvec4 head, uvec4 low, uvec4 high, BoxRay ray, float t_min, float t_max,
+                         const bool farthest_first) {
     vec3 cell = uintBitsToFloat(uvec3(high.w << 21, high.w << 11, high.w << 1) & 0x7fe00000u);
     vec3 t_cell = cell * ray.inverse_direction;
     vec3 t_origin = (uintBitsToFloat(head.xyz) - ray.origin) * ray.inverse_direction;
@@ -37,7 +38,7 @@ uvec4 intersect_children(uvec4 head, uvec4 low, uvec4 high, BoxRay ray, float t_
         leave = min(leave, fma(bytes_of(far[axis]), vec4(t_cell[axis]), vec4(t_origin[axis])));
     }
     const uvec4 SLOTS = uvec4(0, 1, 2, 3);
-    uvec4 keys = floatBitsToUint(enter) & 0x7ffffffcu | SLOTS;
+    uvec4 keys = (farthest_first ? ~floatBitsToUint(leave) : floatBitsToUint(enter)) & 0x7ffffffcu | SLOTS;
     keys = mix(uvec4(NONE), keys, lessThanEqual(enter, leave * SLAB_SLACK));
     keys = mix(uvec4(NONE), keys, lessThan(ivec4(SLOTS), ivec4(head.w - BVH_NODE_TAG)));
 

@@ -1,6 +1,6 @@
 // The items of the BVH that a ray has still to visit.
 //
-// An entry names siblings, nearest first: from the top, 26 bits for the first sibling's index, then
+// An entry names siblings, in the order of visit: from the top, 26 bits for the first sibling's index, then
 // two bits each for (third ^ second), (second ^ first) and the first. A difference of 0 ends the
 // list. No node's children start at 0, so an entry of 0 is none.
 #ifndef GEOMETRY_STACK_GLSL
@@ -30,7 +30,7 @@ Stack empty_stack() {
     return stack;
 }
 
-// The entry for all but the nearest of the children that a ray meets.
+// The entry for all but the first of the children that a ray meets.
 uint stack_entry(uint first_child, uvec4 sorted_keys) {
     uvec2 differences = mix((sorted_keys.zw ^ sorted_keys.yz) & 3u, uvec2(0u), equal(sorted_keys.zw, uvec2(NONE)));
     uint entry = first_child << 6 | differences.y << 4 | differences.x << 2 | (sorted_keys.y & 3u);
