@@ -44,7 +44,11 @@ pub(super) struct Place<'a> {
 
 impl<'a> Source<'a> {
     pub fn parse(file: &'a Path, text: &'a str) -> Result<Self, SceneFileError> {
-        let mut root = DeTable::parse(text).map_err(|error| explain(file, text, &error))?;
+        // As a failed export leaves it, or an editor half way through saving.
+        if text.trim_start_matches('\u{feff}').trim().is_empty() {
+            return Err(error_at(file, text, 0, "the file is empty".into()));
+        }
+        let mut root = DeTable::parse(text).map_err(|error| explain_syntax(file, text, &error))?;
         make_lists(root.get_mut(), LISTS);
         if let Some(DeValue::Array(models)) = root.get_mut().get_mut("model").map(Spanned::get_mut)
         {
@@ -159,6 +163,19 @@ pub(super) fn nearest<'a>(
 pub(super) fn error_at(file: &Path, text: &str, offset: usize, problem: String) -> SceneFileError {
     let line = 1 + text.bytes().take(offset).filter(|&byte| byte == b'\n').count();
     SceneFileError { file: file.into(), line, problem }
+}
+
+/// Text that was pasted from a page may have signs that only look like TOML's.
+fn explain_syntax(file: &Path, text: &str, error: &toml::de::Error) -> SceneFileError {
+    let mut fault = explain(file, text, error);
+    let line = text.lines().nth(fault.line - 1).unwrap_or_default();
+    let hint = line.chars().take_while(|&sign| sign != '#').find_map(|sign| match sign {
+        '\u{a0}' => Some("; the line has a no-break space, so retype its spaces"),
+        '“' | '”' | '‘' | '’' => Some("; the line has curly quotes, where TOML needs \""),
+        _ => None,
+    });
+    fault.problem += hint.unwrap_or_default();
+    fault
 }
 
 fn explain(file: &Path, text: &str, error: &toml::de::Error) -> SceneFileError {

@@ -48,9 +48,26 @@ fn faults_point_at_their_line() {
         ),
         ("[[imager]]\nshader = 'a'\n[imager.params]\ngain = inf", "4: expected finite"),
         ("[render]\nspp = ", "2: "),
+        (" \n", "1: the file is empty"),
+        ("[[model]]\nshape = 'box'\nnode = { scale = 2 }", "3: a [[model.node]] needs `match`"),
+        ("[[model]]\nprops = 'attic'", "2: there are no props \"attic\""),
+        (
+            "[[light]]\ntype = 'spot'\nlook_at = [1, 0, 0]\nrotation = [0, 0, 0]",
+            "4: `rotation` aims",
+        ),
+        ("[[light]]\nintensity = 2", "1: a [[light]] needs a `type`"),
     ] {
         let message = load(text).err().map(|error| error.to_string()).unwrap_or_default();
         assert!(message.starts_with(&format!("room.toml:{expected}")), "{text:?} gave {message:?}");
+    }
+}
+
+#[test]
+fn signs_that_only_look_right_are_named() {
+    for (line, expected) in [("name\u{a0}= 'a'", "no-break space"), ("name = “a”", "curly quotes")]
+    {
+        let problem = load(&format!("[camera]\n{line}")).err().unwrap().problem;
+        assert!(problem.contains(expected), "{problem}");
     }
 }
 
