@@ -1,18 +1,21 @@
 //! Saves a scene with its edits as a scene file, from which `render` makes the same image.
 //!
-//! ```no_run
+//! ```
 //! use alhazen::Settings;
 //! use alhazen::saving::Original;
 //! use alhazen::world::Material;
 //!
-//! let (mut scene, original) = Original::load("helmet.glb", Settings::default())?;
+//! # let folder = tempfile::tempdir()?;
+//! # std::env::set_current_dir(&folder)?;
+//! let (mut scene, original) = Original::load("cornell", Settings::default())?;
 //! for mut material in scene.world.query::<&mut Material>().iter_mut(&mut scene.world) {
 //!     material.roughness = 0.2;
 //! }
 //! for sentence in original.draft(&scene.world, &scene.settings).save("polished.toml")? {
 //!     eprintln!("{sentence}");
 //! }
-//! # Ok::<(), alhazen::Error>(())
+//! # assert!(std::fs::read_to_string("polished.toml")?.contains("roughness = 0.2"));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
 use std::path::{Path, PathBuf};
