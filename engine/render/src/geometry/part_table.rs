@@ -135,6 +135,7 @@ pub(super) fn write(
         (),
         Or<(Changed<Material>, Changed<Reach>, (With<Material>, Changed<Shader>), Changed<Mesh>)>,
     >,
+    mut lost_materials: RemovedComponents<Material>,
     rows: Rows,
     parts: Res<Parts>,
     gpu: Res<Gpu>,
@@ -142,7 +143,10 @@ pub(super) fn write(
 ) -> Result<bool, RenderError> {
     let moved = moved.iter().filter_map(|entity| parts.find(entity));
     let moved: Vec<_> = moved.take(MOST_SINGLE_UPLOADS + 1).collect();
-    let everything = parts.is_changed() || rows.placements.origin_has_changed();
+    // A row that named a lost material would show whichever material takes its place.
+    let has_lost_material = lost_materials.read().count() > 0;
+    let everything =
+        has_lost_material || parts.is_changed() || rows.placements.origin_has_changed();
     let mut written = Vec::new();
     if everything || !shared_edits.is_empty() || moved.len() > MOST_SINGLE_UPLOADS {
         written.reserve(parts.len() as usize);
