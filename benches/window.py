@@ -26,10 +26,10 @@ PATIENCE_SECONDS = 120
 
 # Places in the window.
 MENU_BAR = (500, 8)
-FLY_BUTTON = (1165, 8)
+FLY_BUTTON = (1162, 8)
 PICTURE = (605, 360)
 SELECTION_TAB = (1060, 64)
-BLEND = (1100, 330)
+BLEND = (1110, 330)
 
 SCENE = """
 [camera]

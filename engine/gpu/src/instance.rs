@@ -156,6 +156,10 @@ fn create(
     match unsafe { entry.create_instance(&info.enabled_extension_names(&extensions), None) } {
         Err(vk::Result::ERROR_INCOMPATIBLE_DRIVER) => Err(GpuError::NoDevice),
         Err(vk::Result::ERROR_LAYER_NOT_PRESENT) => Err(GpuError::NoValidationLayer),
+        Err(vk::Result::ERROR_EXTENSION_NOT_PRESENT) if !required.is_empty() => {
+            let reason = "the driver cannot draw on this window system".into();
+            Err(GpuError::Driver { doing: "opening the window", reason })
+        }
         other => other.while_("starting Vulkan"),
     }
 }

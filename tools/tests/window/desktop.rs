@@ -147,6 +147,16 @@ impl Desktop {
         }
     }
 
+    /// Presses the button on a field, as slowly as the window needs: it lights up at each step.
+    #[track_caller]
+    pub fn grab(&mut self, (x, y): (u32, u32)) {
+        for step in [format!("mousemove {x} {y}"), "mousedown 1".into()] {
+            let before = self.screen().get_pixel(x, y)[0];
+            self.xdotool(&step);
+            self.wait(&step, |this| this.screen().get_pixel(x, y)[0] > before);
+        }
+    }
+
     /// Does something, and waits for a line in the log that follows from it.
     #[track_caller]
     pub fn expect_log(&mut self, text: &str, cause: impl FnOnce(&mut Self)) {

@@ -34,7 +34,7 @@ void surface(State s, inout Surface m) {
 
 /// Places in a window of 1280x720: the ball's row in the outliner, and its `blend` in the inspector.
 const BALL_ROW: (u32, u32) = (180, 76);
-const BLEND: (u32, u32) = (1100, 330);
+const BLEND: (u32, u32) = (1110, 330);
 
 const RED: usize = 0;
 const GREEN: usize = 1;
@@ -78,9 +78,9 @@ fn a_day_at_the_window() {
 
     desktop.xdotool(&format!("mousemove {x} {y} click 1"));
     desktop.wait("the ball to be selected", |it| is_tinted(it, BALL_ROW, RED));
-    desktop.xdotool(&format!("mousemove {} {} mousedown 1", BLEND.0, BLEND.1));
+    desktop.grab(BLEND);
     desktop.wait("an edit", |it| {
-        it.xdotool("mousemove_relative 25 0").is_empty() && is_tinted(it, ball, GREEN)
+        it.xdotool("mousemove_relative 15 0").is_empty() && is_tinted(it, ball, GREEN)
     });
     desktop.xdotool("mouseup 1");
     desktop.wait("the mark of an edit", |it| it.title() == "ball.toml* - alhazen");

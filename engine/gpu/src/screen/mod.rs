@@ -6,6 +6,7 @@
 mod context;
 mod panels;
 mod photo;
+mod surface;
 mod swapchain;
 
 use std::sync::Arc;

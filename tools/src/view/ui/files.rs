@@ -32,13 +32,18 @@ pub(super) struct Files {
     /// Where the scene was last saved.
     pub scene_file: Option<PathBuf>,
     /// It is carried out as soon as it can be, and asked about until then.
-    pub wanted: Option<Intent>,
+    wanted: Option<Intent>,
     /// The state that is being saved.
     saving: Option<Mark>,
     dialog: Option<(FileDialog, Errand)>,
 }
 
 impl Files {
+    /// It takes the place of an open file dialog.
+    pub fn intend(&mut self, intent: Intent) {
+        (self.wanted, self.dialog) = (Some(intent), None);
+    }
+
     pub fn is_asking(&self) -> bool {
         self.dialog.is_some() || self.wanted.is_some()
     }
@@ -134,7 +139,7 @@ impl Interface {
         if has_ending(&file, "hdr") || has_ending(&file, "exr") {
             self.use_file(Errand::Environment, file);
         } else {
-            self.files.wanted = Some(Intent::Open(file));
+            self.files.intend(Intent::Open(file));
         }
     }
 

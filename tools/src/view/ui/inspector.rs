@@ -14,7 +14,9 @@ type Edited = (Target, Value, Value);
 pub(super) fn show(ui: &mut Ui, session: &mut Session) {
     ui.add_space(6.0);
     let Some(inspection) = &session.inspection else {
-        ui.weak("Click something in the picture or the outliner.");
+        if session.selection().is_none() {
+            ui.weak("Click something in the picture or the outliner.");
+        }
         return;
     };
     ui.add(Label::new(RichText::new(&*inspection.name).heading().color(theme::BRIGHT)).truncate());

@@ -86,12 +86,8 @@ impl Interface {
                 Report::Reverted(settings) => self.session.revert(*settings),
                 Report::Outline(rows) => self.outliner.set_rows(rows),
                 Report::Inspected(inspection) => {
-                    let before = self.session.selection();
-                    self.session.inspection = inspection;
-                    if let Some(selection) =
-                        self.session.selection().filter(|now| Some(*now) != before)
-                    {
-                        self.outliner.reveal(selection.address);
+                    if let Some(address) = self.session.inspect(inspection) {
+                        self.outliner.reveal(address);
                         self.tab = Tab::Selection;
                     }
                 }
@@ -130,7 +126,7 @@ impl Interface {
                 }
                 frame(8, 8).show(ui, |ui| self.outliner.show(ui, &mut self.session));
             });
-            side(Panel::right("inspector"), 290.0).frame(frame(12, 8)).show(ui, |ui| self.tabs(ui));
+            side(Panel::right("inspector"), 290.0).frame(frame(0, 8)).show(ui, |ui| self.tabs(ui));
             if Timeline::is_needed(&self.session) {
                 let panel = Panel::bottom("timeline").frame(frame(12, 6));
                 panel.show(ui, |ui| self.timeline.show(ui, &mut self.session));
@@ -160,7 +156,7 @@ impl Interface {
     }
 
     pub fn ask_to_close(&mut self) {
-        self.files.wanted = Some(Intent::Close);
+        self.files.intend(Intent::Close);
     }
 
     pub fn has_closed(&self) -> bool {
@@ -168,11 +164,16 @@ impl Interface {
     }
 
     fn tabs(&mut self, ui: &mut Ui) {
-        widgets::tabs(ui, &mut self.tab, [(Tab::Selection, "Selection"), (Tab::Render, "Render")]);
+        // The scroll bar runs in the margin.
+        let margin = Frame::NONE.inner_margin(Margin::symmetric(12, 0));
+        let tabs = [(Tab::Selection, "Selection"), (Tab::Render, "Render")];
+        margin.show(ui, |ui| widgets::tabs(ui, &mut self.tab, tabs));
         let area = ScrollArea::vertical().id_salt(self.tab as u8).auto_shrink(false);
-        area.show(ui, |ui| match self.tab {
-            Tab::Selection => inspector::show(ui, &mut self.session),
-            Tab::Render => self.render_panel(ui),
+        area.show(ui, |ui| {
+            margin.show(ui, |ui| match self.tab {
+                Tab::Selection => inspector::show(ui, &mut self.session),
+                Tab::Render => self.render_panel(ui),
+            })
         });
     }
 }

@@ -109,6 +109,9 @@ impl Rig {
 /// Frees the camera and puts it there. What was sharp at the pivot stays so.
 pub(super) fn aim(session: &mut Session, from: DVec3, at: DVec3) {
     let Some((before, view)) = Rig::of(session).zip(session.view) else { return };
+    // Far less than a pixel, and it keeps scene files and commands short.
+    let steps = 10_f64.powf(5.0 - from.distance(at).log10().floor());
+    let [from, at] = [from, at].map(|point| (point * steps).round() / steps);
     let farther = (from.distance(at) - before.distance()) as f32;
     session.steer(|settings| {
         view.sight.describe(settings, from, at);

@@ -4,8 +4,8 @@ use std::collections::HashSet;
 use std::sync::Arc;
 
 use egui::{
-    Align2, Color32, Pos2, Rect, Rgba, ScrollArea, Sense, Shape, Stroke, StrokeKind, TextEdit, Ui,
-    Vec2, vec2,
+    Color32, Pos2, Rect, Rgba, ScrollArea, Sense, Shape, Stroke, StrokeKind, TextEdit, TextStyle,
+    TextWrapMode, Ui, Vec2, WidgetText, vec2,
 };
 
 use super::session::Session;
@@ -73,7 +73,7 @@ impl Outliner {
         });
     }
 
-    fn show_row(&mut self, ui: &mut Ui, index: usize, session: &Session) {
+    fn show_row(&mut self, ui: &mut Ui, index: usize, session: &mut Session) {
         let row = self.rows[index].clone();
         let (rect, response) =
             ui.allocate_exact_size(vec2(ui.available_width(), ROW), Sense::click());
@@ -92,6 +92,7 @@ impl Outliner {
             widgets::chevron(ui, handle, self.is_open(index), theme::WEAK);
         }
         let color = match row.sort {
+            _ if !row.is_shown && is_selected => theme::WEAK,
             _ if !row.is_shown => theme::FAINT,
             _ if is_selected => theme::BRIGHT,
             Sort::Heading => theme::WEAK,
@@ -104,7 +105,11 @@ impl Outliner {
             if is_selected { theme::ACCENT } else { color.gamma_multiply(0.7) },
         );
         let name_at = handle + vec2(if has_icon { 27.0 } else { 10.0 }, 0.0);
-        widgets::text(ui, name_at, Align2::LEFT_CENTER, &row.name, color);
+        let name = WidgetText::from(&*row.name);
+        let room = rect.right() - name_at.x - 4.0;
+        let name = name.into_galley(ui, Some(TextWrapMode::Truncate), room, TextStyle::Body);
+        let response = if name.elided { response.on_hover_text(&*row.name) } else { response };
+        ui.painter().galley((name_at - vec2(0.0, name.size().y / 2.0)).round(), name, color);
 
         let Some(pointer) = response.interact_pointer_pos().filter(|_| response.clicked()) else {
             return;
@@ -115,7 +120,7 @@ impl Outliner {
         } else if response.double_clicked() {
             session.send(Request::Frame(Some(row.address)));
         } else {
-            session.send(Request::Select(Some(Selection { address: row.address, material: None })));
+            session.select(Some(Selection { address: row.address, material: None }));
         }
     }
 

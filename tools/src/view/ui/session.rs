@@ -8,7 +8,7 @@ use glam::{DVec3, UVec2};
 
 use super::history::{History, Step};
 use crate::view::backstage::Line;
-use crate::view::controls::{Control, Key, Target, Value};
+use crate::view::controls::{Address, Control, Key, Target, Value};
 use crate::view::messages::{FrameView, Inspection, Opened, Report, Request, Selection};
 use crate::view::overrides::{can_be_flags, carry};
 use crate::{Size, view};
@@ -20,6 +20,7 @@ pub(super) struct Session {
     pub inspection: Option<Inspection>,
     pub highlight: Option<Box<[DVec3; 8]>>,
     pub history: History,
+    selection: Option<Selection>,
     viewport: UVec2,
     /// When the oldest change was made that no frame has followed.
     waiting_since: Option<Instant>,
@@ -30,7 +31,17 @@ impl Session {
     pub fn new(line: Line) -> Self {
         let (scene, view, inspection, highlight, history, viewport, waiting_since) =
             Default::default();
-        Self { scene, view, inspection, highlight, history, viewport, waiting_since, line }
+        Self {
+            scene,
+            view,
+            inspection,
+            highlight,
+            history,
+            selection: None,
+            viewport,
+            waiting_since,
+            line,
+        }
     }
 
     pub fn send(&self, request: Request) {
@@ -73,7 +84,22 @@ impl Session {
     }
 
     pub fn selection(&self) -> Option<Selection> {
-        self.inspection.as_ref().map(|inspection| inspection.selection)
+        self.selection
+    }
+
+    /// The outliner follows at once, and the inspector when the render thread has answered.
+    pub fn select(&mut self, selection: Option<Selection>) {
+        self.selection = selection;
+        self.inspection
+            .take_if(|old| Some(old.selection.address) != selection.map(|new| new.address));
+        self.send(Request::Select(selection));
+    }
+
+    /// Takes that answer. Returns the address of what was not being inspected before.
+    pub fn inspect(&mut self, inspection: Option<Inspection>) -> Option<Address> {
+        self.selection = inspection.as_ref().map(|new| new.selection);
+        let before = std::mem::replace(&mut self.inspection, inspection).map(|old| old.selection);
+        self.selection.filter(|&now| Some(now) != before).map(|now| now.address)
     }
 
     pub fn viewport(&self) -> UVec2 {
@@ -160,9 +186,9 @@ impl Session {
             _ => return None,
         };
         let path = if path.exists() { std::path::absolute(path).ok()? } else { path.into() };
-        let words = ["alhazen".into(), "render".into(), path.to_string_lossy().into()];
-        let words: Vec<String> = words.into_iter().chain(settings.to_flags()).collect();
-        shlex::try_join(words.iter().map(String::as_str)).ok()
+        let flags = settings.to_flags();
+        let words = [path.to_string_lossy().into()].into_iter().chain(flags).map(quoted);
+        Some(format!("alhazen render {}", words.collect::<Vec<_>>().join(" ")))
     }
 
     fn take(&mut self, step: Option<Step>) {
@@ -192,4 +218,10 @@ impl Session {
         self.waiting_since.get_or_insert_with(Instant::now);
         self.send(request);
     }
+}
+
+/// One word for a shell. Most flags need no quotes, and read better without.
+fn quoted(word: String) -> String {
+    let is_plain = word.chars().all(|sign| sign.is_ascii_alphanumeric() || "-=,./_".contains(sign));
+    if is_plain { word } else { shlex::try_quote(&word).unwrap_or_default().into() }
 }

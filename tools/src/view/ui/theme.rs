@@ -68,6 +68,9 @@ pub fn apply(context: &Context) {
                 (fill, fill, Stroke::new(1.2, text));
             (look.bg_stroke, look.corner_radius, look.expansion) = (Stroke::NONE, RADIUS, 0.0);
         }
+        // An empty check box must stand out more than a field.
+        widgets.inactive.bg_fill = Color32::from_gray(62);
+        widgets.hovered.bg_fill = FIELD_FILL;
         widgets.noninteractive.bg_stroke = Stroke::new(1.0, LINE);
     });
 }

@@ -132,7 +132,7 @@ fn track(ui: &mut Ui, share: f64) -> (Response, Option<f64>) {
 
 fn transport_button(ui: &mut Ui, icon: fn(Rect) -> Shape) -> Response {
     let (rect, response) = ui.allocate_exact_size(vec2(28.0, ROW), Sense::click());
-    ui.painter().rect_filled(rect, RADIUS, ui.style().interact(&response).bg_fill);
+    ui.painter().rect_filled(rect, RADIUS, ui.style().interact(&response).weak_bg_fill);
     ui.painter().add(icon(Rect::from_center_size(rect.center(), Vec2::splat(9.0))));
     response
 }

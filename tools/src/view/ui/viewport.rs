@@ -10,7 +10,7 @@ use crate::view::messages::{Purpose, Request};
 use crate::view::sight::Sight;
 
 /// The share of each edge of the selection's box that is drawn, at either end.
-const BRACKET: f64 = 0.18;
+const BRACKET: f64 = 0.12;
 
 impl Interface {
     pub(super) fn viewport(&mut self, ui: &mut Ui) {

@@ -192,7 +192,10 @@ fn number_of_width(ui: &mut Ui, value: f64, scale: Scale, width: f32) -> Option<
     widgets.inactive.weak_bg_fill = Color32::TRANSPARENT;
     widgets.hovered.weak_bg_fill = Color32::from_white_alpha(10);
     widgets.active.weak_bg_fill = Color32::from_white_alpha(16);
-    field.add(drag);
+    // A drag stops at the ends of the bar, beyond which a value has to be typed.
+    if let (true, Some([least, most])) = (field.add(drag).dragged(), scale.slider) {
+        edited = edited.min(most.max(value)).max(least.min(value));
+    }
     let edited = if scale.is_whole { edited.round() } else { edited };
     // Entering and leaving the field would otherwise round the value to what it shows.
     (edited.is_finite() && digits(edited) != digits(value)).then_some(edited)

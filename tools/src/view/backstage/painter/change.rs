@@ -36,3 +36,24 @@ impl Change {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use alhazen_scene::{Exposure, ToneMap};
+
+    use super::*;
+
+    #[test]
+    fn exposure_and_tone_map_keep_the_samples_and_light_does_not() {
+        let none = Settings::default;
+        let change = |after| Change::between(&none(), &after, 8.0);
+        let exposed = Settings { exposure: Some(Exposure::Stops(1.0)), ..none() };
+        assert_eq!(change(Settings { tonemap: Some(ToneMap::Agx), ..none() }), Change::ToneMap);
+        assert_eq!(
+            change(Settings { env_intensity: Some(8.0), ..exposed.clone() }),
+            Change::Development
+        );
+        assert_eq!(change(Settings { env_intensity: Some(2.0), ..exposed }), Change::Light);
+        assert_eq!(change(Settings { fov: Some(20.0), ..none() }), Change::View);
+    }
+}
