@@ -37,9 +37,6 @@ look_from = [-9, 1.8, 0]
 look_at = [-4, 2.2, 0]
 fov = 60
 
-[environment]
-source = "sky"
-
 [render]
 exposure = 3
 

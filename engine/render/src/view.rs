@@ -6,7 +6,7 @@ use alhazen_scene::{
 };
 use alhazen_shaders::Defines;
 use alhazen_shaders::shared::{
-    FILTER_BLACKMAN_HARRIS, FILTER_BOX, FILTER_GAUSSIAN, PATH_BOUNCES, View,
+    FILTER_BLACKMAN_HARRIS, FILTER_BOX, FILTER_CENTRE, FILTER_GAUSSIAN, PATH_BOUNCES, View,
 };
 use bevy_ecs::prelude::*;
 use glam::{DAffine3, DMat3, DVec3, Vec2, Vec3};
@@ -54,6 +54,7 @@ pub(crate) fn view_of(world: &World) -> Result<View, RenderError> {
             PixelFilter::Box => FILTER_BOX,
             PixelFilter::Gaussian => FILTER_GAUSSIAN,
             PixelFilter::BlackmanHarris => FILTER_BLACKMAN_HARRIS,
+            PixelFilter::Centre => FILTER_CENTRE,
         },
         seed: settings.seed as u32 ^ ((settings.seed >> 32) as u32).wrapping_mul(0x9e37_79b9),
         max_bounces: settings.max_bounces.min(most_bounces),

@@ -130,6 +130,10 @@ pub enum PixelFilter {
     /// Three pixels wide: smooth edges with little blur
     #[default]
     BlackmanHarris,
+    /// Every sample at the pixel's centre: for a draft, whose one sample would fray its edges
+    #[value(skip)]
+    #[serde(skip)]
+    Centre,
 }
 
 impl Default for RenderSettings {

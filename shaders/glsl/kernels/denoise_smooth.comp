@@ -34,23 +34,32 @@ float light_weight(vec4 a, vec4 b) {
     return exp(-squared / (LIGHT_TOLERANCE * (a.w + b.w) + 1e-30));
 }
 
-float surface_weight(Features a, Features b, vec2 offset) {
-    const float FARTHEST = 16.0; // So that a cliff behind thick fog can be forgiven
+// The most by which unlike surfaces keep their light apart. There is a limit, so that a cliff behind
+// thick fog can be forgiven. In a small draft of one sample hardly two pixels are alike, and light that
+// few paths find would stay in blots.
+float farthest_apart(uint pixel) {
+    const float FARTHEST = 16.0;
+    const float DRAFT_SIDE = 72.0; // The limit is 1 here, and grows with the side
+    if (film_samples(pass.film, pixel) > 1.0) return FARTHEST;
+    return min(sqrt(float(pass.film.size.x * pass.film.size.y)) / DRAFT_SIDE, FARTHEST);
+}
+
+float surface_weight(Features a, Features b, vec2 offset, float farthest) {
     float spread = max(2.0 - length_squared(a.normal) - length_squared(b.normal), 0.0);
     float turn = length_squared(a.normal - b.normal) / (NORMAL_TOLERANCE + NORMAL_SPREAD_TOLERANCE * spread);
     float rise = 0.5 * dot(a.slope + b.slope, offset);
     float gap = square(b.log_depth - a.log_depth - rise) / (square(DEPTH_TOLERANCE) + square(rise));
     float contrast = square((a.modulation - b.modulation) / (a.modulation + b.modulation)) / MODULATION_TOLERANCE;
     float veil = square(a.clarity - b.clarity) / CLARITY_TOLERANCE;
-    return exp(-min(turn + gap + contrast, FARTHEST) * square(a.clarity * b.clarity) - veil);
+    return exp(-min(turn + gap + contrast, farthest) * square(a.clarity * b.clarity) - veil);
 }
 
-Tap tap_at(Features here, ivec2 coord, ivec2 offset) {
+Tap tap_at(Features here, ivec2 coord, ivec2 offset, float farthest) {
     int pixel = tap_index(coord + offset);
     Features there = features_at(pixel);
     // Light counts by how much of it shows, which makes the exchange of radiance even.
     float share = 2.0 * there.modulation / (here.modulation + there.modulation);
-    return Tap(source_at(pixel), share * surface_weight(here, there, vec2(offset)));
+    return Tap(source_at(pixel), share * surface_weight(here, there, vec2(offset), farthest));
 }
 
 // Opposite taps also count where their mean is like the centre, or ramps would turn into terraces.
@@ -66,11 +75,12 @@ void main() {
     ivec2 coord = coord_of(pixel);
     vec4 own = source_at(int(pixel));
     Features here = features_at(int(pixel));
+    float farthest = farthest_apart(pixel);
     vec3 change = vec3(0.0);
     float others = 0.0, variance = 0.0;
     for (int pair = 0; pair < 12; pair++) {
         ivec2 tap = ivec2(pair % 5, pair / 5) - 2, offset = tap * int(pass.stride);
-        Tap a = tap_at(here, coord, offset), b = tap_at(here, coord, -offset);
+        Tap a = tap_at(here, coord, offset, farthest), b = tap_at(here, coord, -offset, farthest);
         vec2 weights = spline_weight(tap.x) * spline_weight(tap.y) * pair_weights(own, a, b);
         change += weights.x * (a.light.rgb - own.rgb) + weights.y * (b.light.rgb - own.rgb);
         variance += dot(weights * weights, vec2(a.light.w, b.light.w));

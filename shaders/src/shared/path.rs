@@ -49,6 +49,8 @@ shader_constants! {
         FILTER_GAUSSIAN: u32 = 1;
         /// Three pixels wide.
         FILTER_BLACKMAN_HARRIS: u32 = 2;
+        /// No filter: every sample is at the pixel's centre.
+        FILTER_CENTRE: u32 = 3;
     }
 }
 

@@ -100,11 +100,12 @@ impl Screen {
     ) -> Result<bool, GpuError> {
         self.context.wait_for_frame()?;
         // Wayland reports no resize of its own: the swapchain sets the size there.
-        let swapchain = match self.swapchain.take() {
-            Some(swapchain) if swapchain.suits(layers.size) => Some(swapchain),
-            old => Swapchain::new(&self.context, layers.size, old)?,
-        };
-        let Some(mut swapchain) = swapchain else { return Ok(true) };
+        // The old one lives until this frame is presented, since the compositor still shows it.
+        let old = self.swapchain.take_if(|swapchain| !swapchain.suits(layers.size));
+        if self.swapchain.is_none() {
+            self.swapchain = Swapchain::new(&self.context, layers.size, old.as_ref())?;
+        }
+        let Some(mut swapchain) = self.swapchain.take() else { return Ok(true) };
         if let Some(target) = swapchain.acquire()? {
             self.draw(&target, layers)?;
             before_presenting();

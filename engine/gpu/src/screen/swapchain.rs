@@ -35,7 +35,7 @@ impl Swapchain {
     pub fn new(
         context: &Arc<Context>,
         size: [u32; 2],
-        old: Option<Self>,
+        old: Option<&Self>,
     ) -> Result<Option<Self>, GpuError> {
         let (surface, device) = (&context.surface, context.physical_device);
         // SAFETY: a query on a device that supports the surface.
@@ -64,7 +64,7 @@ impl Swapchain {
             .composite_alpha(composite)
             .present_mode(vk::PresentModeKHR::FIFO)
             .clipped(true)
-            .old_swapchain(old.as_ref().map_or(vk::SwapchainKHR::null(), |old| old.raw));
+            .old_swapchain(old.map_or(vk::SwapchainKHR::null(), |old| old.raw));
         // SAFETY: every value is one that the surface offers.
         let raw = unsafe { context.swapchains.create_swapchain(&info, None) }.while_(RESIZING)?;
         let mut swapchain =

@@ -32,7 +32,7 @@ vec2 sample_pixel_filter(uint pixel_filter, vec2 u) {
         float radius = GAUSSIAN_SIGMA * safe_sqrt(-2.0 * log(1.0 - INSIDE * u.x));
         return radius * vec2(cos(TAU * u.y), sin(TAU * u.y));
     }
-    return u - 0.5;
+    return pixel_filter == FILTER_CENTRE ? vec2(0.0) : u - 0.5;
 }
 
 // `raster` is in pixels from the image's top left corner.

@@ -66,8 +66,7 @@ fn shrink(world: &mut World, size: UVec2, is_hurried: bool) {
     let has_glass = world.query::<&Material>().iter(world).any(Material::transmits);
     let mut settings = world.resource_mut::<RenderSettings>();
     if size != settings.size {
-        // With one sample, a wider filter only frays the edges.
-        (settings.size, settings.shutter, settings.filter) = (size, 0.0, PixelFilter::Box);
+        (settings.size, settings.shutter, settings.filter) = (size, 0.0, PixelFilter::Centre);
     }
     if is_hurried {
         let most = if has_glass { QUICK_BOUNCES_IN_GLASS } else { QUICK_BOUNCES };
