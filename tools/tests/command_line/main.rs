@@ -132,11 +132,11 @@ fn a_frame_is_the_picture_of_its_time() {
 #[test]
 fn flags_override_a_scene_file_and_a_clean_picture_stops_early() {
     let folder = Folder::new();
-    let scene = "[render]\nsize = '8x4'\ntonemap = 'linear'\n[environment]\nsource = 1
+    let scene = "[render]\nsize = '32x8'\ntonemap = 'linear'\n[environment]\nsource = 1
                  [[model]]\nfile = 'lamp.gltf'\nmaterial = { unlit = true }";
     fs::write(folder.path("room.toml"), scene).unwrap();
     let log = folder.succeed("render room.toml --env 0.5,0,1");
-    assert!(log.contains("Rendered 8x4") && log.contains("until clean"), "{log}");
+    assert!(log.contains("Rendered 32x8") && log.contains("until clean"), "{log}");
     let png = image::open(folder.path("room.render.png")).unwrap().into_rgb8();
     assert_eq!(png[(0, 0)].0, [188, 0, 255]);
 }
