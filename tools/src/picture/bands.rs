@@ -3,8 +3,10 @@
 
 use std::ops::Range;
 
-use alhazen_render::{FilmPlan, Negative, RenderError, Renderer, regions};
+use alhazen_gpu::check_host_memory;
+use alhazen_render::{FilmPlan, Layer, Negative, RenderError, Renderer, regions};
 use alhazen_scene::RenderSettings;
+use glam::UVec2;
 
 pub(super) struct Bands {
     bands: Vec<Band>,
@@ -31,6 +33,7 @@ impl Bands {
         let size = renderer.world().resource::<RenderSettings>().size;
         let band = |rows| Band { rows, samples: 0, noisy: 1.0 };
         let bands = regions(size, band_pixels).into_iter().map(band).collect();
+        check_host_memory("the picture", least_bytes(size, renderer.plan()))?;
         let negative = Negative::new(size);
         let mut new = Self { bands, current: 0, negative, is_downloaded: false, restarts: 0 };
         new.aim(renderer, 0)?;
@@ -136,4 +139,12 @@ impl Bands {
     fn mean(&self, value: impl Fn(&Band) -> f64) -> f64 {
         self.bands.iter().map(value).sum::<f64>() / self.bands.len() as f64
     }
+}
+
+/// What a picture's sums take on the host, without its passes.
+fn least_bytes(size: UVec2, plan: &FilmPlan) -> u64 {
+    let layers =
+        [Layer::Picture, Layer::Counts].into_iter().chain(plan.guides.then_some(Layer::Guides));
+    let per_pixel = layers.map(Layer::channels).sum::<usize>() * size_of::<f32>();
+    size.as_u64vec2().element_product().saturating_mul(per_pixel as u64)
 }
