@@ -13,6 +13,7 @@ use crate::error::While;
 use crate::instance::{Instance, has_extension};
 use crate::recorder::Recorder;
 use crate::retire::Retired;
+use crate::spares::Spares;
 use crate::timing::Clock;
 use crate::{DeviceInfo, Frame, GpuError, RayQueries, Timing, memory};
 
@@ -42,6 +43,7 @@ pub(crate) struct Shared {
     pub(crate) queue_family: u32,
     pub(crate) idle_recorders: Mutex<Vec<Recorder>>,
     pub(crate) retired: Mutex<Retired>,
+    pub(crate) spares: Mutex<Spares>,
     pub(crate) clock: Option<Clock>,
     pub(crate) debug_utils: Option<ext::debug_utils::Device>,
     /// For acceleration structures, if the device has ray queries.
@@ -77,6 +79,7 @@ impl Device {
             queue_family: adapter.queue_family,
             idle_recorders: Mutex::default(),
             retired: Mutex::default(),
+            spares: Mutex::default(),
             clock: options.timing.then(|| Clock::new(adapter)).flatten(),
             debug_utils: (instance.has_debug_utils)
                 .then(|| ext::debug_utils::Device::new(&instance.raw, &raw)),
@@ -168,6 +171,8 @@ impl Shared {
 
 impl Drop for Shared {
     fn drop(&mut self) {
+        let spares = lock(&self.spares).take_all();
+        spares.into_iter().for_each(|spare| self.retire(spare.into()));
         for recorder in lock(&self.idle_recorders).drain(..) {
             // SAFETY: the GPU is done with an idle recorder.
             unsafe { recorder.destroy(&self.raw) };

@@ -13,7 +13,7 @@ use crate::bindings::Contents;
 use crate::descriptors::{Descriptor, descriptor_type};
 use crate::device::lock;
 use crate::error::While;
-use crate::retire::Garbage;
+use crate::spares::Spare;
 use crate::{Bindings, Device, GpuError, Resource, Threads};
 
 /// A compiled compute shader. Several threads may compile and use kernels at once.
@@ -46,8 +46,13 @@ impl Kernel {
             checked: Mutex::default(),
         };
         kernel.check_limits()?;
-        kernel.create_layouts()?;
-        kernel.create_pipeline()?;
+        let spare = lock(&device.0.spares).take(&kernel.program.spirv);
+        if let Some(Spare { pipeline, layout, set_layout, .. }) = spare {
+            (kernel.pipeline, kernel.layout, kernel.set_layout) = (pipeline, layout, set_layout);
+        } else {
+            kernel.create_layouts()?;
+            kernel.create_pipeline()?;
+        }
         Ok(kernel)
     }
 
@@ -248,8 +253,7 @@ impl Kernel {
 
     fn create_pipeline(&mut self) -> Result<(), GpuError> {
         let raw = &self.device.0.raw;
-        let spirv = std::mem::take(&mut self.program.spirv);
-        let info = vk::ShaderModuleCreateInfo::default().code(&spirv);
+        let info = vk::ShaderModuleCreateInfo::default().code(&self.program.spirv);
         // SAFETY: the code is the compiler's output for Vulkan 1.2.
         let module = unsafe { raw.create_shader_module(&info, None) }.while_("loading a kernel")?;
         let stage = vk::PipelineShaderStageCreateInfo::default()
@@ -271,7 +275,13 @@ impl Kernel {
 
 impl Drop for Kernel {
     fn drop(&mut self) {
-        self.device.0.retire(Garbage::Kernel(self.pipeline, self.layout, self.set_layout));
+        let Self { pipeline, layout, set_layout, .. } = *self;
+        let spirv = std::mem::take(&mut self.program.spirv);
+        let spare = Spare { spirv, pipeline, layout, set_layout };
+        let has_failed = pipeline == vk::Pipeline::null();
+        let unwanted =
+            if has_failed { Some(spare) } else { lock(&self.device.0.spares).keep(spare) };
+        unwanted.into_iter().for_each(|spare| self.device.0.retire(spare.into()));
     }
 }
 
