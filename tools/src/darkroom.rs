@@ -25,11 +25,8 @@ pub enum Denoiser {
 impl Denoiser {
     /// The one that these settings would run on this machine, if they ask for any.
     pub fn of(settings: &Settings) -> Option<Self> {
-        denoises_display(settings).then(Self::installed)
-    }
-
-    fn installed() -> Self {
-        oidn::find().map_or(Self::Builtin, |oidn| Self::Oidn(&oidn.version))
+        let installed = || oidn::find().map_or(Self::Builtin, |oidn| Self::Oidn(&oidn.version));
+        denoises_display(settings).then(installed)
     }
 }
 
@@ -199,20 +196,36 @@ impl Darkroom {
         let negative = subject.negative;
         let mut print = Print::new(negative, &finish.look, subject.backdrop());
         if finish.denoise {
-            match oidn::find() {
-                Some(oidn) => {
-                    let cancel = subject.imagers.map(|renderer| renderer.pace().interrupt.clone());
-                    oidn.denoise_print(negative, &mut print, &cancel.unwrap_or_default())?;
-                    self.finisher.denoise_alpha(negative, &mut print)?;
-                }
-                None => self.finisher.denoise(negative, &mut print)?,
-            }
-            self.denoised_by = Some(Denoiser::installed());
+            self.denoised_by = Some(self.denoise(subject, &mut print)?);
         }
         if let Some(renderer) = subject.imagers {
             self.finisher.run_imagers(renderer, negative, &mut print)?;
         }
         Ok(print)
+    }
+
+    /// A failure of the library, as for lack of memory, must not cost the render.
+    fn denoise(&mut self, subject: &Subject, print: &mut Print) -> Result<Denoiser, Error> {
+        if let Some(oidn) = oidn::find() {
+            let cancel = subject.imagers.map(|renderer| renderer.pace().interrupt.clone());
+            let is_shadowed =
+                subject.settings.ground == Some(true) && print.backdrop() == Backdrop::Environment;
+            match oidn.denoise_print(
+                subject.negative,
+                print,
+                is_shadowed,
+                &cancel.unwrap_or_default(),
+            ) {
+                Err(error @ Error::Denoiser(_)) => tracing::warn!("{error}"),
+                outcome => {
+                    outcome?;
+                    self.finisher.denoise_alpha(subject.negative, print)?;
+                    return Ok(Denoiser::Oidn(&oidn.version));
+                }
+            }
+        }
+        self.finisher.denoise(subject.negative, print)?;
+        Ok(Denoiser::Builtin)
     }
 }
 

@@ -14,14 +14,18 @@ use crate::Error;
 const REACH: u32 = 2;
 /// Covers the rounding of two sums of the same samples.
 const ROUNDING: f32 = 1e-4;
+/// Of Rec. 709.
+const LUMINANCE: Vec3 = Vec3::new(0.2126, 0.7152, 0.0722);
 
 impl Oidn {
     /// Changes the colours, and not alpha. The backdrop and unlit colours stay exact, where the
-    /// network would soften and tint them.
+    /// network would soften and tint them. `is_shadowed` says that a ground's shadow lies in the
+    /// backdrop's colours. If this fails, the print is as it was.
     pub fn denoise_print(
         &self,
         negative: &Negative,
         print: &mut Print,
+        is_shadowed: bool,
         cancel: &AtomicBool,
     ) -> Result<(), Error> {
         let (size, guides) = (negative.size(), negative.guide_sums()?.par_iter().map(Guide::from));
@@ -34,6 +38,9 @@ impl Oidn {
             false => Error::Denoiser(cause),
         })?;
 
+        let is_exact = |(sums, &count): (&FilmPixel, &f32)| {
+            is_unlit(sums, count) && (!is_shadowed || has_equal_samples(sums, count))
+        };
         let exact: Vec<_> =
             negative.picture().par_iter().zip(negative.counts()).map(is_exact).collect();
         print.pixels.par_iter_mut().zip(color).enumerate().for_each(|(place, (pixel, color))| {
@@ -46,10 +53,15 @@ impl Oidn {
 }
 
 /// Whether all samples saw the backdrop, or all an unlit colour.
-fn is_exact((sums, &count): (&FilmPixel, &f32)) -> bool {
+fn is_unlit(sums: &FilmPixel, count: f32) -> bool {
     let unlit = sums.unlit.max_element();
     let has_no_light = (sums.radiance - sums.unlit).max_element() <= ROUNDING * unlit;
     has_no_light && (sums.coverage == 0.0 || sums.coverage >= count && unlit > 0.0)
+}
+
+/// To about 3% of their mean, and not black.
+fn has_equal_samples(sums: &FilmPixel, count: f32) -> bool {
+    sums.luminance_squared * count < 1.001 * sums.radiance.dot(LUMINANCE).powi(2)
 }
 
 fn neighbours(place: u32, size: UVec2) -> impl Iterator<Item = u32> {

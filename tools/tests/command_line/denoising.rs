@@ -54,6 +54,20 @@ fn a_denoiser_leaves_the_backdrop_as_it_is() {
 }
 
 #[test]
+fn a_denoiser_smooths_the_grounds_shadow_on_the_backdrop() {
+    let folder = Folder::new();
+    folder.write("ball.toml", "model = [{ shape = 'sphere' }]");
+    let common = "render ball.toml --size 96x48 --spp 4 --ground --env 1 --look-from=0,6,12";
+    let [plain, clean] = ["", " --denoise"].map(|flags| {
+        folder.succeed(&format!("{common} -o a.exr{flags}"));
+        let green = folder.exr("a.exr").remove("G").unwrap();
+        let beside_the_ball = green.chunks(96).flat_map(|row| row[..38].windows(2));
+        beside_the_ball.map(|pair| (pair[0] - pair[1]).powi(2)).sum::<f32>()
+    });
+    assert!(clean < plain / 4.0, "a roughness of {plain} became {clean}");
+}
+
+#[test]
 fn a_time_limit_counts_the_time_before_a_resume() {
     let folder = Folder::new();
     let spp_after = |seconds: &str| {

@@ -133,7 +133,8 @@ impl<'a> Run<'a> {
         };
         // What has run so far is loading, and no part of the profile.
         device.take_timings();
-        let meters = shoot.outputs.are_displayed() || flags.shard.is_some();
+        // A merge may be displayed, and all frames must judge their noise under one exposure.
+        let meters = shoot.outputs.are_displayed() || flags.shard.is_some() || is_sequence;
         let pilot = if meters { picture.meter_ahead(display_only)? } else { Default::default() };
         shoot.report.times.render += pilot;
         shoot.report.times.load += loading.elapsed() - pilot;
