@@ -160,6 +160,8 @@ shader_constants! {
         PATH_MONOCHROME: u32 = 1 << 18;
         /// More than smooth glass has turned the path, so it no longer looks at the backdrop.
         PATH_TURNED: u32 = 1 << 19;
+        /// The path's guide has ended, which spares later hits a look at it.
+        PATH_UNGUIDED: u32 = 1 << 20;
     }
 }
 

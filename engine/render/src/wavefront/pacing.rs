@@ -18,13 +18,14 @@ const FIRST_WAVE: u32 = 1 << 13;
 /// A smaller wave is hardly quicker, since its dispatches take the time.
 const LEAST_HURRIED_WAVE: u32 = 1 << 12;
 const FASTEST_GROWTH: f64 = 8.0;
-/// On a CPU, the paths of a larger wave would fall out of the cache.
+/// A larger wave is no faster on a CPU, and its buffers take longer to make.
 const MOST_ON_CPU: u64 = 1 << 17;
 const MOST_ON_GPU: u64 = 1 << 21;
 /// Paths in flight take at most one part in this many of the device's memory.
 const MEMORY_SHARE: u64 = 8;
-/// Samples of one pixel make the most coherent rays, but the film is only whole between passes.
-const WAVES_PER_PASS: u32 = 8;
+/// Samples of one pixel make the most coherent rays and share one update of the film, but that is
+/// only whole between passes. A pass lasts about so many times the longest that a wave may.
+const WAVES_PER_PASS: u32 = 4;
 const MOST_SAMPLES_PER_PASS: u32 = 64;
 
 /// How promptly a renderer, and whatever finishes its film, gives way to other work.
@@ -47,6 +48,7 @@ pub(super) struct Pacing {
     capacity: u32,
     seconds: f64,
     paths: u32,
+    paths_per_pass: u32,
 }
 
 impl Pacing {
@@ -62,7 +64,12 @@ impl Pacing {
             .min(limits.max_storage_buffer_range / size_of::<Path>() as u64)
             .min(limits.max_texel_buffer_elements / (size_of::<Path>() as u64 / 16))
             .max(MOST_SAMPLES_PER_PASS.into()) as u32;
-        Self { capacity, seconds, paths: FIRST_WAVE.min(capacity) }
+        Self::within(capacity, seconds)
+    }
+
+    fn within(capacity: u32, seconds: f64) -> Self {
+        let paths = FIRST_WAVE.min(capacity);
+        Self { capacity, seconds, paths, paths_per_pass: paths * WAVES_PER_PASS }
     }
 
     /// The most paths that any wave of an image will have.
@@ -72,7 +79,7 @@ impl Pacing {
 
     /// The samples for the next pass, of the `wanted` that remain.
     pub fn log2_samples(&self, pixels: u32, wanted: u32) -> u32 {
-        (self.paths * WAVES_PER_PASS / pixels).min(wanted).clamp(1, MOST_SAMPLES_PER_PASS).ilog2()
+        (self.paths_per_pass / pixels).min(wanted).clamp(1, MOST_SAMPLES_PER_PASS).ilog2()
     }
 
     /// The pixels for the next wave, of the `remaining`. They are shared out evenly, since a small
@@ -84,6 +91,7 @@ impl Pacing {
     /// Takes a step back, since a new view may be far dearer than the last.
     pub fn hedge(&mut self) {
         self.paths = (self.paths / FASTEST_GROWTH as u32).max(FIRST_WAVE.min(self.paths));
+        self.paths_per_pass = self.paths * WAVES_PER_PASS;
     }
 
     /// Learns from a wave that has been traced.
@@ -96,6 +104,9 @@ impl Pacing {
         };
         let hurried = within(pace.step.as_secs_f64()).max(LEAST_HURRIED_WAVE);
         self.paths = within(self.seconds).min(hurried).min(self.capacity);
+        let in_time =
+            f64::from(paths) * self.seconds.min(pace.step.as_secs_f64()) / time.as_secs_f64();
+        self.paths_per_pass = (in_time as u32).max(self.paths).saturating_mul(WAVES_PER_PASS);
     }
 }
 
@@ -106,8 +117,7 @@ mod tests {
     #[test]
     fn waves_stay_short_at_4k_however_slow_the_device() {
         for paths_per_second in [1e4, 1e6, 1e9] {
-            let mut pacing =
-                Pacing { capacity: 1 << 21, seconds: SECONDS_ON_GPU, paths: FIRST_WAVE };
+            let mut pacing = Pacing::within(1 << 21, SECONDS_ON_GPU);
             let mut seconds = Vec::new();
             for _ in 0..12 {
                 let log2_samples = pacing.log2_samples(3840 * 2160, 1 << 20);

@@ -7,8 +7,25 @@
 
 #include "lib/path/wave.glsl"
 
-// By address, since a large layer is more than a storage block can hold.
-layout(buffer_reference, scalar, buffer_reference_align = 16) buffer LayerEntry { vec4 texels[TEXELS]; };
+// By address, since a large layer is more than a storage block can hold; and in 64-bit words, since
+// lavapipe gathers and scatters each component apart.
+layout(buffer_reference, scalar, buffer_reference_align = 16) buffer LayerEntry { uint64_t words[2 * TEXELS]; };
+
+vec2 floats_of(uint64_t word) { return uintBitsToFloat(uvec2(uint(word), uint(word >> 32))); }
+uint64_t word_of(vec2 floats) { return uint64_t(floatBitsToUint(floats.x)) | uint64_t(floatBitsToUint(floats.y)) << 32; }
+
+void load_entry(LayerEntry entry, out vec4 texels[TEXELS]) {
+    [[unroll]] for (int i = 0; i < TEXELS; i++) {
+        texels[i] = vec4(floats_of(entry.words[2 * i]), floats_of(entry.words[2 * i + 1]));
+    }
+}
+
+void store_entry(LayerEntry entry, vec4 texels[TEXELS]) {
+    [[unroll]] for (int i = 0; i < TEXELS; i++) {
+        entry.words[2 * i] = word_of(texels[i].xy);
+        entry.words[2 * i + 1] = word_of(texels[i].zw);
+    }
+}
 
 // Kahan's summation (1965). `precise` keeps a driver from simplifying the excess to zero.
 void add_compensated(inout vec4 sum, inout vec4 excess, vec4 term) {
@@ -27,10 +44,10 @@ uint film_index(uint nth) {
 
 void accumulate(uint nth) {
     uint64_t offset = uint64_t(film_index(nth)) * (16 * TEXELS);
-    vec4 sums[TEXELS] = LayerEntry(wave.sums + offset).texels;
-    vec4 excesses[TEXELS];
+    vec4 sums[TEXELS], excesses[TEXELS];
+    load_entry(LayerEntry(wave.sums + offset), sums);
     [[unroll]] for (int i = 0; i < TEXELS; i++) excesses[i] = vec4(0.0);
-    if (wave.compensates != 0u) excesses = LayerEntry(wave.excesses + offset).texels;
+    if (wave.compensates != 0u) load_entry(LayerEntry(wave.excesses + offset), excesses);
 
     // One by one and in order, so that the sums do not depend on how samples fell into waves.
     uint slot = nth << wave.log2_samples;
@@ -41,8 +58,8 @@ void accumulate(uint nth) {
         [[unroll]] for (int i = 0; i < TEXELS; i++) add_compensated(sums[i], excesses[i], terms[i]);
     } while (++slot < end);
 
-    LayerEntry(wave.sums + offset).texels = sums;
-    if (wave.compensates != 0u) LayerEntry(wave.excesses + offset).texels = excesses;
+    store_entry(LayerEntry(wave.sums + offset), sums);
+    if (wave.compensates != 0u) store_entry(LayerEntry(wave.excesses + offset), excesses);
 }
 
 #endif

@@ -9,11 +9,9 @@
 
 layout(scalar) buffer GuideSamples { GuideSample guide_samples[]; };
 
-const uint GUIDE_ENDED = GUIDE_LANDED | GUIDE_ESCAPED | GUIDE_LOST;
-
 // Carries the path's guide to the end of its ray. Returns false if the guide has ended.
 bool follow_guide(Path path, out GuideSample guide) {
-    if ((guide_samples[path.slot].state & GUIDE_ENDED) != 0u) return false;
+    if (has_state(path, PATH_UNGUIDED)) return false;
     guide = GuideSample(vec3(1.0), 0.0, vec3(0.0), 0u, vec3(0.0), clamp(mean_component(path.throughput), 0.0, 1.0));
     if (bounces_of(path) == 0u) return true;
 

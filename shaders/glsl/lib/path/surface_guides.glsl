@@ -17,9 +17,11 @@ bool mostly_passes(Encounter at, Surface m) {
 }
 
 // `paths_bounce` says whether the integrator goes on from mirrors and glass.
-void note_surface(Path path, Encounter at, Surface m, bool paths_bounce) {
+void note_surface(inout Path path, Encounter at, Surface m, bool paths_bounce) {
     GuideSample guide;
-    if (!follow_guide(path, guide)) return;
+    bool is_guided = follow_guide(path, guide);
+    path.state |= PATH_UNGUIDED;
+    if (!is_guided) return;
     bool is_first = bounces_of(path) == 0u;
     bool is_unlit = HAS_UNLIT != 0 && (at.hit.flags & MATERIAL_UNLIT) != 0u;
     bool is_specular = surface_is_smooth(m) && (1.0 - m.metallic) * (1.0 - m.transmission) <= MOST_DIFFUSE_IN_MIRROR;
@@ -36,6 +38,7 @@ void note_surface(Path path, Encounter at, Surface m, bool paths_bounce) {
     guide.normal_world = m.normal;
     guide.state = bounces_of(path) + 1u | (passes ? GUIDE_PASSES : 0u) | (goes_on ? 0u : GUIDE_LANDED);
     guide_samples[path.slot] = guide;
+    if (goes_on) path.state &= ~PATH_UNGUIDED;
 }
 #else
 #define note_surface(path, at, m, paths_bounce)
