@@ -45,6 +45,7 @@ pub use darkroom::Denoiser;
 pub use error::Error;
 pub use image_file::ImageFormat;
 pub use loading::Scene;
+pub use oidn::prepare_denoiser;
 pub use output::{OutputCheck, write_atomically};
 pub use picture::Picture;
 pub use recipe::{Mismatch, Recipe};
@@ -60,6 +61,7 @@ pub use {bevy_ecs, glam};
 /// Renders a glTF file, a `.toml` scene file or a built-in scene on the fastest device.
 pub fn render(scene: impl AsRef<Path>, settings: Settings) -> Result<Picture, Error> {
     let scene = Scene::load(scene, settings)?;
+    prepare_denoiser();
     let mut picture = Picture::new(&Device::open(&DeviceOptions::default())?, scene)?;
     picture.sample(|_| {})?;
     Ok(picture)

@@ -77,6 +77,12 @@ impl Drop for Owned {
     }
 }
 
+/// Loads a runtime library for good. If that fails, so will [`Oidn::load`], which says why.
+pub fn keep_loaded(file: &Path) {
+    // SAFETY: its initialisers have no preconditions.
+    std::mem::forget(unsafe { Library::new(file) });
+}
+
 /// # Safety
 /// `cancel` points to a live `AtomicBool`.
 unsafe extern "C" fn goes_on(cancel: *mut c_void, _share_done: f64) -> bool {

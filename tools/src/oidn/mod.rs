@@ -3,6 +3,7 @@
 #[expect(unsafe_code, reason = "it calls a C library")]
 mod api;
 mod print;
+mod runtime;
 
 use std::env;
 use std::path::PathBuf;
@@ -32,19 +33,43 @@ pub(crate) fn find() -> Option<&'static Oidn> {
     FOUND.get_or_init(load).as_ref()
 }
 
-fn load() -> Option<Oidn> {
-    let (folder, name) = LIBRARY;
-    let installed = match env::var_os(OVERRIDE).filter(|path| !path.is_empty()).map(PathBuf::from) {
-        Some(path) if path.as_os_str() == "none" => return None,
-        Some(prefix) if prefix.is_dir() => Some(prefix.join(folder).join(name)),
-        Some(library) => Some(library),
+/// Lets Open Image Denoise work beside a Vulkan driver that was built for an older C++ runtime, as
+/// Debian 12's are. Call it before the first device is opened or listed.
+pub fn prepare_denoiser() {
+    if let Place::File(library) = place()
+        && let Some(runtime) = runtime::newer_beside(&library)
+    {
+        api::keep_loaded(&runtime);
+    }
+}
+
+enum Place {
+    TurnedOff,
+    File(PathBuf),
+    /// Wherever the system's loader finds it, if anywhere.
+    System,
+}
+
+fn place() -> Place {
+    let in_prefix = |prefix: PathBuf| prefix.join(LIBRARY.0).join(LIBRARY.1);
+    match env::var_os(OVERRIDE).filter(|path| !path.is_empty()).map(PathBuf::from) {
+        Some(path) if path.as_os_str() == "none" => Place::TurnedOff,
+        Some(prefix) if prefix.is_dir() => Place::File(in_prefix(prefix)),
+        Some(library) => Place::File(library),
         None => dirs::data_local_dir()
-            .map(|data| data.join("alhazen/oidn").join(folder).join(name))
-            .filter(|library| library.exists()),
-    };
-    let Some(library) = installed else { return Oidn::load(name.as_ref()).ok() };
+            .map(|data| in_prefix(data.join("alhazen/oidn")))
+            .filter(|library| library.exists())
+            .map_or(Place::System, Place::File),
+    }
+}
+
+fn load() -> Option<Oidn> {
     let warn = |cause: &_| tracing::warn!("Open Image Denoise cannot be used: {cause}");
-    Oidn::load(&library).inspect_err(warn).ok()
+    match place() {
+        Place::TurnedOff => None,
+        Place::File(library) => Oidn::load(&library).inspect_err(warn).ok(),
+        Place::System => Oidn::load(LIBRARY.1.as_ref()).ok(),
+    }
 }
 
 impl Oidn {

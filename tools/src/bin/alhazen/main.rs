@@ -106,6 +106,7 @@ fn arguments() -> Vec<OsString> {
 fn main() -> ExitCode {
     let command = Cli::parse_from(arguments()).command;
     terminal::show_warnings();
+    alhazen::prepare_denoiser();
     let outcome = match command {
         #[cfg(feature = "window")]
         Command::View(view) => view.run(),

@@ -107,6 +107,8 @@ impl<'a> Run<'a> {
         let needs_recipe = stamps || flags.checkpoint.is_some();
         let recipe = needs_recipe.then(|| Recipe::of(&entry.path, &scene)).transpose()?;
         let frames = checkpoints.open_first(recipe.as_ref(), frames)?;
+        // Before the denoiser is looked for, so that the driver gets its own C++ runtime.
+        let device = self.device.get()?;
         let display_only = flags.for_display || !outputs.hold_radiance();
         // What bears on the pictures, beside the recipe.
         let denoiser = Denoiser::of(&scene.settings).filter(|_| flags.shard.is_none());
@@ -126,7 +128,6 @@ impl<'a> Run<'a> {
             return Ok(());
         }
 
-        let device = self.device.get()?;
         let mut picture = match flags.shard {
             Some(shard) => Picture::shard(&device, scene, shard)?,
             None => Picture::new(&device, scene)?,
