@@ -96,6 +96,9 @@ impl Bench {
             "\n| Shards | Slowest, s | Its tracing, s | Merge, s | Speed-up of tracing | Of the whole |"
         );
         println!("| ---: | ---: | ---: | ---: | ---: | ---: |");
+        // Fills the shader caches, which the first row would otherwise pay for.
+        let least = Share::new(0, self.settings.spp.unwrap_or(1)).unwrap_or(Share::WHOLE);
+        self.shard(least, &tempfile::tempdir()?.path().join("warm.exr"))?;
         let mut alone = None;
         for count in [1, 2, 4, 8] {
             let folder = tempfile::tempdir()?;
@@ -121,11 +124,11 @@ impl Bench {
         Ok(())
     }
 
-    /// Returns the time in which it traced.
+    /// Opens a device of its own, as a farm's task does. Returns the time in which it traced.
     fn shard(&self, share: Share, file: &Path) -> Result<Duration> {
         let scene = Scene::load(&self.scene, self.settings.clone())?;
         let recipe = Recipe::of(&self.scene, &scene)?;
-        let mut picture = Picture::shard(&self.device, scene, share)?;
+        let mut picture = Picture::shard(&Device::open(&DeviceOptions::default())?, scene, share)?;
         let sampled = picture.sample(|_| {})?;
         picture.save_shard(file, &recipe, ("bench", None), None)?;
         Ok(sampled.tracing.wall)
