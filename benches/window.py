@@ -209,7 +209,8 @@ def main() -> None:
         (folder / "plain.toml").write_text(scene, encoding="utf-8")
         (folder / "shaded.toml").write_text(scene + SHADED, encoding="utf-8")
         flags = "-displayfd 1 -screen 0 1280x720x24 -nocursor -noreset -nolisten tcp -fbdir"
-        with subprocess.Popen(["Xvfb", *flags.split(), name], stdout=subprocess.PIPE, text=True) as server:
+        command = ["Xvfb", *flags.split(), name]
+        with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True) as server:
             try:
                 assert server.stdout
                 desktop = Desktop(folder, f":{server.stdout.readline().strip()}")

@@ -1,7 +1,7 @@
 //! The interactive window.
 //!
-//! Two threads share the work, and speak only in [`messages`]. The caller's runs the [`window`] and
-//! its [`ui`], on a Vulkan device of their own. The other, [`backstage`], owns the world and the
+//! Two threads share the work, and speak only in `messages`. The caller's runs the `window` and
+//! its `ui`, on a Vulkan device of their own. The other, `backstage`, owns the world and the
 //! renderer. So input is answered whatever is being loaded, compiled or traced.
 
 mod backstage;

@@ -21,9 +21,6 @@ use crate::view::file_name;
 use crate::view::messages::{Report, Topic};
 use crate::view::overrides::carry;
 
-/// While a scene cannot be read, nobody knows its files. Then any of these beside it may be the cure.
-const SCENE_ENDINGS: [&str; 5] = ["toml", "glsl", "gltf", "glb", "bin"];
-
 /// The outcome of an [`Errand`].
 pub(super) struct Loaded {
     errand: Errand,
@@ -161,18 +158,7 @@ impl Backstage {
     pub(super) fn watch_files(&mut self) {
         let broken = self.loader.broken.as_ref().map(|source| resolved(&source.path));
         let files = self.document.iter().flat_map(|document| &document.files);
-        self.watcher.watch(files.chain(&broken));
-    }
-
-    pub(super) fn notice(&mut self, file: PathBuf) {
-        let is_read = self.document.as_ref().is_some_and(|open| open.files.contains(&file));
-        let may_cure = self.loader.broken.as_ref().is_some_and(|source| {
-            let has_ending = |ending| file.extension().is_some_and(|own| own == ending);
-            SCENE_ENDINGS.into_iter().any(has_ending) || file == resolved(&source.path)
-        });
-        if is_read || may_cure {
-            self.watcher.note(file);
-        }
+        self.watcher.watch(files.chain(&broken).cloned().collect(), broken.is_some());
     }
 
     pub(super) fn reload_saved_files(&mut self) {

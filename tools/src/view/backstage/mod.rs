@@ -42,11 +42,14 @@ pub(super) fn start(
         let _farewell = reporter.farewell();
         let device = Device::open(&DeviceOptions { timing: true, ..options.device })?;
         device.set_timing(false);
-        let files = sender.clone();
+        let (files, give_way) = (sender.clone(), interrupt.clone());
         let mut backstage = Backstage {
             painter: Painter::new(&device, interrupt.clone())?,
             loader: Loader::new(&device, sender, options.scene, options.settings),
-            watcher: Watcher::new(move |file| _ = files.send(Message::FileChanged(file))),
+            watcher: Watcher::new(move |file| {
+                _ = files.send(Message::FileChanged(file));
+                give_way.store(true, Ordering::Relaxed);
+            }),
             document: None,
             viewport: None,
             selection: None,
@@ -86,7 +89,7 @@ impl Backstage {
             for message in first.into_iter().chain(inbox.try_iter()) {
                 match message {
                     Message::Request(scene, request) => self.answer(scene, request),
-                    Message::FileChanged(file) => self.notice(file),
+                    Message::FileChanged(file) => self.watcher.note(file),
                     Message::Loaded(loaded) => self.adopt(*loaded),
                     Message::Quit => return self.save_pictures(true),
                 }
@@ -99,10 +102,11 @@ impl Backstage {
         }
     }
 
-    /// While a scene loads, the last one can be moved but gathers no samples.
+    /// While a scene loads or a file is being saved, the view can be moved but gathers no samples.
     fn painting_due(&self) -> Option<Instant> {
         self.document.as_ref()?;
-        self.painter.due().filter(|_| self.painter.is_behind() || !self.loader.is_busy())
+        let is_outdated = self.loader.is_busy() || self.watcher.deadline().is_some();
+        self.painter.due().filter(|_| self.painter.is_behind() || !is_outdated)
     }
 
     fn paint(&mut self) {

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
 use notify::event::{AccessKind, AccessMode, ModifyKind};
@@ -11,11 +12,22 @@ use notify::{Event, EventKind, RecommendedWatcher, RecursiveMode, Watcher as _};
 const QUIET_FOR_TEXT: Duration = Duration::from_millis(40);
 const QUIET_FOR_DATA: Duration = Duration::from_millis(300);
 
+/// While a scene cannot be read, nobody knows its files. Then any of these beside it may be the cure.
+const SCENE_ENDINGS: [&str; 5] = ["toml", "glsl", "gltf", "glb", "bin"];
+
+/// The files that matter.
+#[derive(Default)]
+struct Interest {
+    files: BTreeSet<PathBuf>,
+    is_broken: bool,
+}
+
 /// It watches folders, since editors replace a file by renaming another.
 pub(super) struct Watcher {
     /// `None` where the system has no watches to spare.
     system: Option<RecommendedWatcher>,
     folders: BTreeSet<PathBuf>,
+    interest: Arc<Mutex<Interest>>,
     changed: BTreeSet<PathBuf>,
     quiet_at: Option<Instant>,
 }
@@ -23,20 +35,31 @@ pub(super) struct Watcher {
 impl Watcher {
     /// `on_change` is called on another thread, and should see to a call of [`Self::note`].
     pub fn new(on_change: impl Fn(PathBuf) + Send + 'static) -> Self {
+        let interest = Arc::<Mutex<Interest>>::default();
+        let shared = interest.clone();
         let system = notify::recommended_watcher(move |event: notify::Result<Event>| {
             let paths = event.into_iter().filter(is_write).flat_map(|event| event.paths);
-            paths.for_each(&on_change);
+            let interest = shared.lock().unwrap_or_else(PoisonError::into_inner);
+            paths.filter(|file| interest.covers(file)).for_each(&on_change);
         });
         let system = system.inspect_err(|error| tracing::warn!("cannot watch files: {error}")).ok();
-        Self { system, folders: BTreeSet::new(), changed: BTreeSet::new(), quiet_at: None }
+        Self {
+            system,
+            interest,
+            folders: BTreeSet::new(),
+            changed: BTreeSet::new(),
+            quiet_at: None,
+        }
     }
 
-    /// Watches the folders of these [resolved] files, and no others.
-    pub fn watch<'a>(&mut self, files: impl IntoIterator<Item = &'a PathBuf>) {
+    /// Watches these [resolved] files, and no others unless their scene `is_broken`.
+    pub fn watch(&mut self, files: BTreeSet<PathBuf>, is_broken: bool) {
         let Some(system) = &mut self.system else { return };
-        let folders = files.into_iter().filter_map(|file| file.parent());
+        let folders = files.iter().filter_map(|file| file.parent());
         let folders: BTreeSet<_> =
             folders.filter(|folder| folder.is_dir()).map(Path::to_owned).collect();
+        *self.interest.lock().unwrap_or_else(PoisonError::into_inner) =
+            Interest { files, is_broken };
         for folder in self.folders.difference(&folders) {
             // A folder that was deleted has lost its watch already.
             _ = system.unwatch(folder);
@@ -66,6 +89,13 @@ impl Watcher {
             Some(_) => std::mem::take(&mut self.changed),
             None => BTreeSet::new(),
         }
+    }
+}
+
+impl Interest {
+    fn covers(&self, file: &Path) -> bool {
+        let has_ending = |ending| file.extension().is_some_and(|own| own == ending);
+        self.files.contains(file) || self.is_broken && SCENE_ENDINGS.into_iter().any(has_ending)
     }
 }
 
