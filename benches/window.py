@@ -28,6 +28,7 @@ PATIENCE_SECONDS = 120
 MENU_BAR = (500, 8)
 FLY_BUTTON = (1162, 8)
 PICTURE = (605, 360)
+FLOOR = (605, 640)
 SELECTION_TAB = (1060, 64)
 BLEND = (1110, 330)
 
@@ -77,7 +78,7 @@ class Desktop:
         return self.pixels((PICTURE[0] - 300, PICTURE[1]), 600)
 
     def is_reddish(self) -> bool:
-        row = self.picture_row()
+        row = self.pixels((FLOOR[0] - 100, FLOOR[1]), 200)
         return sum(row[2::4]) > sum(row[0::4])
 
     def xdotool(self, line: str) -> "subprocess.Popen[bytes]":
@@ -190,7 +191,7 @@ def measure_shaded(desktop: Desktop, alhazen: Path) -> None:
         report("Input while compiling", while_compiling)
         write_paint(desktop, True)
         seconds_until(desktop.is_reddish)
-        click = f"mousemove {PICTURE[0]} {PICTURE[1]} click 1"
+        click = f"mousemove {FLOOR[0]} {FLOOR[1]} click 1"
         desktop.seconds_until_change(click, lambda: desktop.pixels(SELECTION_TAB))
         drag = f"mousemove {BLEND[0]} {BLEND[1]} sleep 0.3 mousedown 1 sleep 0.3"
         desktop.xdotool(drag + " mousemove_relative 30 0 sleep 0.2" * 6 + " mouseup 1").wait()

@@ -42,6 +42,7 @@ pub fn apply(context: &Context) {
         let spacing = &mut style.spacing;
         (spacing.item_spacing, spacing.button_padding) = (vec2(6.0, 4.0), vec2(8.0, 2.0));
         (spacing.interact_size.y, spacing.combo_height) = (ROW, 480.0);
+        spacing.scroll.foreground_color = false;
         spacing.window_margin = Margin::same(14);
 
         let visuals = &mut style.visuals;
