@@ -1,62 +1,9 @@
 //! Writes the GLSL include of a Rust struct.
 
-use crate::{Field, Layout, Scalar, ShaderStruct};
+use crate::{Layout, Scalar, ShaderStruct};
 
 /// Bytes in one texel of an RGBA32UI table.
 const TEXEL_BYTES: usize = 16;
-
-/// Declares constants once for both languages: as `pub const`s here, and in the GLSL include of the
-/// named struct. Their types are `u32`, `i32` or `f32`.
-///
-/// ```text
-/// shader_constants! { ShadowRay { /** Aimed at a point or spot light. */ SHADOW_IS_PUNCTUAL: u32 = 1; } }
-/// ```
-#[macro_export]
-macro_rules! shader_constants {
-    ($($owner:ident { $($(#[$doc:meta])* $name:ident: $type:ty = $value:expr;)* })*) => {$(
-        $($(#[$doc])* pub const $name: $type = $value;)*
-
-        impl $owner {
-            fn glsl_constants() -> String {
-                [$($crate::GlslConstant::declare($name, stringify!($name))),*].concat()
-            }
-        }
-    )*};
-}
-
-/// What a struct has when [`shader_constants!`] does not name it.
-pub trait NoConstants {
-    /// Nothing.
-    fn glsl_constants() -> String {
-        String::new()
-    }
-}
-
-impl<T> NoConstants for T {}
-
-/// A type that [`shader_constants!`] can write in GLSL.
-pub trait GlslConstant {
-    /// A line that declares `name` with this value.
-    fn declare(self, name: &str) -> String;
-}
-
-impl GlslConstant for u32 {
-    fn declare(self, name: &str) -> String {
-        format!("const uint {name} = {self}u;\n")
-    }
-}
-
-impl GlslConstant for i32 {
-    fn declare(self, name: &str) -> String {
-        format!("const int {name} = {self};\n")
-    }
-}
-
-impl GlslConstant for f32 {
-    fn declare(self, name: &str) -> String {
-        format!("const float {name} = {self:?};\n")
-    }
-}
 
 /// The path under which GLSL includes a struct.
 pub(crate) fn include_path(layout: &Layout) -> String {
@@ -100,7 +47,7 @@ fn fetch_functions(layout: &Layout) -> String {
 }
 
 fn words_function(layout: &Layout) -> String {
-    let halves = encode(layout, "value");
+    let halves: Vec<_> = scalars(layout, "value").into_iter().flat_map(encode).collect();
     let words: Vec<_> = halves.as_chunks().0.iter().map(|[low, high]| join(low, high)).collect();
     let array = format!("uint64_t[{}]", words.len());
     let body = format!("return {array}({});", words.join(", "));
@@ -112,38 +59,34 @@ fn join(low: &str, high: &str) -> String {
     format!("(uint64_t({low}) | uint64_t({high}) << 32)")
 }
 
-/// An expression for each 32 bits of `value`. Shared structs have no gaps.
-fn encode(layout: &Layout, value: &str) -> Vec<String> {
+/// The type of each scalar in `value`, and an expression for it. Shared structs have no gaps.
+fn scalars(layout: &Layout, value: &str) -> Vec<(Scalar, String)> {
     let elements = |element: &Layout, len| {
-        (0..len).flat_map(|i| encode(element, &format!("{value}[{i}]"))).collect()
+        (0..len).flat_map(|i| scalars(element, &format!("{value}[{i}]"))).collect()
     };
     match layout {
-        Layout::Scalar(Scalar::Float(_)) => vec![format!("floatBitsToUint({value})")],
-        Layout::Scalar(Scalar::Uint(64)) => {
-            vec![format!("uint({value})"), format!("uint({value} >> 32)")]
-        }
-        Layout::Scalar(_) => vec![format!("uint({value})")],
+        Layout::Scalar(scalar) => vec![(*scalar, value.into())],
         Layout::Vector(scalar, len) => elements(&Layout::Scalar(*scalar), *len),
         Layout::Array { element, len, .. } => elements(element, len.unwrap_or(0)),
         Layout::Struct { fields, .. } => (fields.iter())
-            .flat_map(|field| encode(&field.layout, &format!("{value}.{}", field.name)))
+            .flat_map(|field| scalars(&field.layout, &format!("{value}.{}", field.name)))
             .collect(),
     }
 }
 
-/// For a struct of floats and their vectors, which can be summed without regard to its fields.
-fn texels_function(layout: &Layout) -> Option<String> {
-    let Layout::Struct { fields, .. } = layout else { return None };
-    let mut words = Vec::new();
-    for Field { name, layout, .. } in fields {
-        match layout {
-            Layout::Scalar(Scalar::Float(32)) => words.push(format!("value.{name}")),
-            Layout::Vector(Scalar::Float(32), len) => {
-                words.extend((0..*len).map(|i| format!("value.{name}[{i}]")));
-            }
-            _ => return None,
-        }
+/// An expression for each 32 bits of a scalar.
+fn encode((scalar, value): (Scalar, String)) -> Vec<String> {
+    match scalar {
+        Scalar::Float(_) => vec![format!("floatBitsToUint({value})")],
+        Scalar::Uint(64) => vec![format!("uint({value})"), format!("uint({value} >> 32)")],
+        _ => vec![format!("uint({value})")],
     }
+}
+
+/// For a struct of floats alone, which can be summed without regard to its fields.
+fn texels_function(layout: &Layout) -> Option<String> {
+    let float = |(scalar, value)| (scalar == Scalar::Float(32)).then_some(value);
+    let words: Vec<_> = scalars(layout, "value").into_iter().map(float).collect::<Option<_>>()?;
     let texels: Vec<_> = words.chunks(4).map(|four| format!("vec4({})", four.join(", "))).collect();
     let (count, texels) = (texels.len(), texels.join(", "));
     Some(format!(

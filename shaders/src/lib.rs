@@ -9,6 +9,7 @@ extern crate self as alhazen_shaders;
 
 mod cache;
 mod compile;
+mod constants;
 mod error;
 mod generate;
 mod layout;
@@ -18,9 +19,9 @@ mod source;
 pub mod user;
 
 pub use alhazen_derive::ShaderStruct;
-pub use error::ShaderError;
 #[doc(hidden)]
-pub use generate::{GlslConstant, NoConstants};
+pub use constants::{GlslConstant, NoConstants};
+pub use error::ShaderError;
 pub use layout::{Field, Layout, Scalar, ShaderStruct};
 pub use reflect::{Binding, BindingKind, Program};
 pub use source::{Defines, KernelSource};
