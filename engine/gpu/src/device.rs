@@ -11,9 +11,9 @@ use crate::acceleration::{self, Builder};
 use crate::adapter::{Adapter, adapters};
 use crate::error::While;
 use crate::instance::{Instance, has_extension};
+use crate::kernel::Spares;
 use crate::recorder::Recorder;
 use crate::retire::Retired;
-use crate::spares::Spares;
 use crate::timing::Clock;
 use crate::{DeviceInfo, Frame, GpuError, RayQueries, Timing, memory};
 

@@ -28,7 +28,6 @@ mod recorder;
 mod retire;
 #[cfg(feature = "window")]
 pub mod screen;
-mod spares;
 mod timing;
 
 pub use acceleration::{BottomLevel, Placement, RayQueries, TopLevel, Triangle, Vertices};

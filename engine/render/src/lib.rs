@@ -16,6 +16,7 @@ mod origin;
 mod pick;
 mod renderer;
 pub mod shading;
+mod tables;
 mod view;
 mod volumes;
 mod wavefront;

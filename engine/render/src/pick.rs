@@ -8,8 +8,8 @@ use bevy_ecs::prelude::*;
 use glam::{DVec3, UVec4, Vec2, Vec3};
 
 use crate::geometry::Parts;
-use crate::renderer::{surface_defines, tables};
 use crate::shading::{KeptKernel, Shaders};
+use crate::tables::{surface_defines, tables};
 use crate::view::view_of;
 use crate::{Origin, RenderError, Renderer};
 
@@ -43,9 +43,7 @@ impl Renderer {
         let answer = Buffer::<UVec4>::new(&device, "picked surface", 1)?;
         let raster = Named("raster", Push(at * view.size.as_vec2()));
         let bindings = (raster, Named("view", &question), Named("answer", &answer), tables(world));
-        let mut frame = device.record()?;
-        frame.dispatch(kernel, &bindings, Threads::Count(1))?;
-        frame.submit()?;
+        kernel.run(&bindings, Threads::Count(1))?;
         drop(bindings);
         let found = answer.read(..)?[0];
 

@@ -4,26 +4,20 @@ mod sampling;
 mod shutter;
 
 use alhazen_gpu::{Bindings, Device, Kernel, Threads};
-use alhazen_scene::RenderSettings;
+use alhazen_shaders::KernelSource;
 use alhazen_shaders::shared::View;
-use alhazen_shaders::{Defines, KernelSource};
 use bevy_ecs::prelude::*;
-use bevy_ecs::system::SystemIdMarker;
 
 use self::shutter::Shutter;
 use crate::display::{NoiseGauge, imagers_read_guides};
 use crate::film::{Labeller, Layout};
-use crate::integrator::Mode;
-use crate::lights::Lights;
-use crate::materials::Materials;
 use crate::shading::{EMITTER_STAGES, Shaders};
-use crate::view::{self, view_of};
-use crate::volumes::Volumes;
+use crate::tables::{defines, install_empty_tables, tables, upload_changes};
 use crate::wavefront::Wavefront;
 use crate::{
     Film, FilmPlan, GeometryStats, Gpu, Motion, NoiseTarget, Origin, Pace, RayCounts, RenderError,
+    geometry,
 };
-use crate::{footprint, geometry, integrator, lights, materials, origin, run, shading, volumes};
 
 /// Renders a world to a [`Film`].
 pub struct Renderer {
@@ -89,12 +83,6 @@ impl Renderer {
         if plan != self.plan {
             (self.plan, self.needs_sync, self.is_stale) = (plan, true, true);
         }
-    }
-
-    /// Asks for the film's [guides](Film::guides), which an imager may also do by reading them.
-    /// Only a film that lacks them restarts.
-    pub fn keep_guides(&mut self, keep: bool) {
-        (self.plan.guides, self.needs_sync) = (keep, true);
     }
 
     /// How promptly work gives way.
@@ -240,71 +228,6 @@ impl Renderer {
         defines.number("SCENE_ROOT", geometry::root(&self.world));
         let source = self.world.resource::<Shaders>().splice(source, EMITTER_STAGES);
         let kernel = Kernel::new(self.device(), &source.defines(&defines))?;
-        let mut frame = self.device().record()?;
-        frame.dispatch(&kernel, &(bindings, tables(&self.world)), Threads::Count(threads))?;
-        Ok(frame.submit()?)
+        Ok(kernel.run(&(bindings, tables(&self.world)), Threads::Count(threads))?)
     }
-}
-
-/// Returns the view, and whether the scene has changed.
-fn upload_changes(world: &mut World) -> Result<(View, bool), RenderError> {
-    alhazen_scene::update(world);
-    run(world, footprint::check)?;
-    run(world, origin::follow_scene);
-    let images_changed = materials::sync_images(world)?;
-    let shaders_changed = shading::sync(world, images_changed)?;
-    shading::displace::sync(world)?;
-    let changed = shaders_changed | materials::sync(world)? | geometry::sync(world)?;
-    let view = view_of(world)?;
-    shading::look_through(world, &view)?;
-    let changed = changed | volumes::sync(world)?;
-    let changed = changed | lights::sync(world)? | integrator::sync(world, &view)?;
-    world.clear_trackers();
-    Ok((view, changed))
-}
-
-/// Makes the systems forget what they have seen, so that they upload everything.
-fn install_empty_tables(world: &mut World) -> Result<(), RenderError> {
-    let systems: Vec<_> =
-        world.query_filtered::<Entity, With<SystemIdMarker>>().iter(world).collect();
-    for system in systems {
-        world.despawn(system);
-    }
-    let device = world.resource::<Gpu>().0.clone();
-    materials::install(world, &device)?;
-    shading::install(world, &device)?;
-    integrator::install(world, &device)?;
-    geometry::install(world, &device)?;
-    volumes::install(world, &device)?;
-    lights::install(world, &device)
-}
-
-/// The features that the scene uses, to which the kernels are specialised.
-fn defines(world: &World) -> Defines {
-    let mut defines = surface_defines(world);
-    world.resource::<Lights>().define(&mut defines, world.resource::<RenderSettings>().integrator);
-    world.resource::<Shaders>().define(&mut defines);
-    world.resource::<Mode>().define(&mut defines);
-    view::define(world, &mut defines);
-    defines
-}
-
-/// Those that a kernel needs to find the material at a point.
-pub(crate) fn surface_defines(world: &World) -> Defines {
-    let mut defines = Defines::default();
-    world.resource::<Materials>().define(&mut defines);
-    world.resource::<Volumes>().define(&mut defines);
-    geometry::define(world, &mut defines);
-    defines
-}
-
-/// The scene as the kernels read it.
-pub(crate) fn tables(world: &World) -> impl Bindings + Sync {
-    (
-        world.resource::<Materials>(),
-        world.resource::<Lights>(),
-        world.resource::<Shaders>(),
-        world.resource::<Mode>(),
-        (geometry::tables(world), world.resource::<Volumes>()),
-    )
 }

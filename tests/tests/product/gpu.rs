@@ -53,17 +53,6 @@ fn kernel(device: &Device, glsl: &str) -> Kernel {
     Kernel::new(device, &KernelSource::text("test.comp", glsl)).unwrap()
 }
 
-fn run(
-    device: &Device,
-    kernel: &Kernel,
-    bindings: &impl Bindings,
-    threads: Threads,
-) -> Result<(), GpuError> {
-    let mut frame = device.record()?;
-    frame.dispatch(kernel, bindings, threads)?;
-    frame.submit()
-}
-
 #[track_caller]
 fn assert_fails<T: std::fmt::Debug>(result: Result<T, GpuError>, expected: &str) {
     let message = result.unwrap_err().to_string();
@@ -143,7 +132,7 @@ fn a_struct_reads_the_same_in_every_way() {
     let copies = Buffer::new(&device, "copies", 4).unwrap();
     let tables = Tables { table, absent: None };
     let pass = Pass { stored: &one, constant: &one, pushed: Push(record), copies: &copies, tables };
-    run(&device, &Kernel::new(&device, &source).unwrap(), &pass, Threads::Count(1)).unwrap();
+    Kernel::new(&device, &source).unwrap().run(&pass, Threads::Count(1)).unwrap();
     assert_eq!(copies.read(..).unwrap(), [record; 4]);
     assert_eq!(word.read(..).unwrap(), [100 + RECORD_BONUS]);
 }
@@ -230,12 +219,12 @@ fn what_is_past_the_limits_is_refused() {
     let values = Buffer::new(&device, "values", 1).unwrap();
     let pass = Add { values: &values, step: Push(0) };
     let too_many = device.info().limits.max_group_count[1] + 1;
-    let direct = run(&device, &add, &pass, Threads::Groups([0, too_many, 1]));
+    let direct = add.run(&pass, Threads::Groups([0, too_many, 1]));
     assert_fails(direct, "maxComputeWorkGroupCount");
     // With no groups along x, even a device that minds the limit runs nothing.
     let queue =
         Buffer::from_slice(&device, "queue", &[GroupCounts { x: 0, y: too_many, z: 1 }]).unwrap();
-    assert_fails(run(&device, &add, &pass, Threads::Queued(&queue, 0)), "maxComputeWorkGroupCount");
+    assert_fails(add.run(&pass, Threads::Queued(&queue, 0)), "maxComputeWorkGroupCount");
 }
 
 #[test]

@@ -20,11 +20,7 @@ fn every_power_of_two_of_samples_is_a_net_and_decisions_are_uncorrelated() {
     let device = alhazen_tests::device();
     let kernel = Kernel::new(&device, &KernelSource::text("points", PROBE)).unwrap();
     let points = Buffer::<Vec3>::new(&device, "points", PIXELS << LOG2_SAMPLES).unwrap();
-    let mut frame = device.record().unwrap();
-    frame
-        .dispatch(&kernel, &Named("points", &points), Threads::Count(points.len() as u32))
-        .unwrap();
-    frame.submit().unwrap();
+    kernel.run(&Named("points", &points), Threads::Count(points.len() as u32)).unwrap();
     let points = points.read(..).unwrap();
 
     let fills_every_cell = |points: &[Vec3], bits: [u32; 3]| {

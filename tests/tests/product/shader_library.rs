@@ -106,9 +106,7 @@ impl Probe {
         let params = Buffer::from_slice(&device, "params", self.table.params()).unwrap();
         let bindings =
             (Named("uses", &uses), Named("points", &points), Named("shader_params", &params));
-        let mut frame = device.record().unwrap();
-        frame.dispatch(&kernel, &bindings, Threads::Count(cases.len() as u32)).unwrap();
-        frame.submit().unwrap();
+        kernel.run(&bindings, Threads::Count(cases.len() as u32)).unwrap();
         points.read(..).unwrap()
     }
 

@@ -61,9 +61,7 @@ impl FilmView<'_> {
             let count = band.len().min(total - values.len());
             let pass = DisplayPass { first: values.len() as u32, ..self.pass(look, count) };
             let bindings = (Named("pass", Push(pass)), Named("band", band));
-            let mut frame = band.device().record()?;
-            frame.dispatch(kernel, &bindings, Threads::Count(pass.count))?;
-            frame.submit()?;
+            kernel.run(&bindings, Threads::Count(pass.count))?;
             values.extend(band.read(..count)?);
         }
         Ok(values)

@@ -123,9 +123,7 @@ impl Display {
         let count = SURVEY_PIXELS.min(film.pixel_count());
         let pass = film.pass(look, count);
         let bindings = (Named("pass", Push(pass)), Named("readings", &self.readings));
-        let mut frame = self.device.record()?;
-        frame.dispatch(&self.survey, &bindings, Threads::Count(pass.count))?;
-        frame.submit()?;
+        self.survey.run(&bindings, Threads::Count(pass.count))?;
         Ok(Survey::of(self.readings.read(..count)?))
     }
 }

@@ -63,9 +63,7 @@ impl Sweeper {
             (pass.film.first, pass.film.count) = (done, band.min(threads - done));
             let bindings = (Named("pass", Push(pass)), bindings);
             let start = Instant::now();
-            let mut frame = self.device.record()?;
-            frame.dispatch(kernel, &bindings, Threads::Count(pass.film.count))?;
-            frame.submit()?;
+            kernel.run(&bindings, Threads::Count(pass.film.count))?;
             done += pass.film.count;
             // Only the watchdog goes below the first band: a smaller one is hardly quicker.
             let time = start.elapsed();

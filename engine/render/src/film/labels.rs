@@ -13,8 +13,8 @@ use super::Film;
 use super::plan::pixels_of;
 use crate::geometry::Parts;
 use crate::materials::Materials;
-use crate::renderer::tables;
 use crate::shading::{KeptKernel, Shaders};
+use crate::tables::tables;
 use crate::{Gpu, Origin, RenderError};
 
 /// So many rays are traced in one submission, which bounds its time.
@@ -68,9 +68,7 @@ impl Labeller {
         for first in pixels.clone().step_by(RUN_PIXELS) {
             let run = UVec2::new(first as u32, RUN_PIXELS.min(pixels.end - first) as u32);
             let own = (Named("run", Push(run)), Named("view", &view), Named("labels", &found));
-            let mut frame = device.record()?;
-            frame.dispatch(kernel, &(own, tables(world)), Threads::Count(run.y))?;
-            frame.submit()?;
+            kernel.run(&(own, tables(world)), Threads::Count(run.y))?;
             labels.extend(found.read(..run.y as usize)?);
         }
         translate(world, &mut labels);

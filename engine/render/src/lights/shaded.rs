@@ -8,8 +8,9 @@ use bevy_ecs::prelude::*;
 use glam::{Affine3A, UVec2};
 
 use super::emitter::Emitter;
+use crate::Gpu;
 use crate::shading::{EMITTER_STAGES, KeptKernel, Shaders};
-use crate::{Gpu, renderer};
+use crate::tables::{surface_defines, tables};
 
 /// About how often the shader of one emitter is run, unless it has more triangles than that.
 const RUNS: usize = 1 << 16;
@@ -68,7 +69,7 @@ impl GlowMeter {
     ) -> Result<Vec<f32>, GpuError> {
         let device = &world.resource::<Gpu>().0;
         let source = KernelSource::builtin("kernels/measure_glow.comp");
-        let source = source.defines(&renderer::surface_defines(world));
+        let source = source.defines(&surface_defines(world));
         let source = world.resource::<Shaders>().splice(source, EMITTER_STAGES);
         let kernel = self.0.get(device, source)?;
 
@@ -77,10 +78,8 @@ impl GlowMeter {
             triangles_and_samples: Push(UVec2::new(triangles.len() as u32, samples as u32)),
         };
         let radiances = Buffer::<f32>::new(device, "radiances", triangles.len() * samples)?;
-        let bindings = (batch, Named("radiances", &radiances), renderer::tables(world));
-        let mut frame = device.record()?;
-        frame.dispatch(kernel, &bindings, Threads::Count(radiances.len() as u32))?;
-        frame.submit()?;
+        let bindings = (batch, Named("radiances", &radiances), tables(world));
+        kernel.run(&bindings, Threads::Count(radiances.len() as u32))?;
         radiances.read(..)
     }
 }

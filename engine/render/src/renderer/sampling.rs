@@ -2,7 +2,8 @@
 
 use alhazen_scene::Aov;
 
-use super::{Renderer, defines};
+use super::Renderer;
+use crate::tables::defines;
 use crate::view::view_of;
 use crate::{Layer, Negative, NoiseTarget, RenderError};
 

@@ -4,13 +4,13 @@ pub(crate) mod displace;
 mod kept_kernel;
 mod library;
 mod reach;
+mod systems;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
 
 use alhazen_gpu::{Bindings, Buffer, Device, GpuError};
-use alhazen_scene::{ParamValue, Playback, Shader};
 use alhazen_shaders::shared::{ImageRecord, SHADER_NUMBER_MASK, ShadingContext, View};
 use alhazen_shaders::user::{ShaderTable, Stage, UserShader, Value};
 use alhazen_shaders::{Defines, KernelSource};
@@ -22,8 +22,8 @@ pub(crate) use self::kept_kernel::KeptKernel;
 pub use self::library::compile;
 use self::library::{Compiled, Library};
 pub(crate) use self::reach::Reach;
-use crate::materials::Materials;
-use crate::{Origin, RenderError, run};
+use self::systems::{any_edited, follow_clock, gather};
+use crate::{RenderError, run};
 
 /// The stages that a kernel must run if it samples lights.
 pub(crate) const EMITTER_STAGES: &[Stage] = &[Stage::Opacity, Stage::Surface, Stage::Light];
@@ -54,6 +54,13 @@ struct Use {
     number: u32,
     /// Whether the last sync changed what it computes.
     changed: bool,
+}
+
+impl Use {
+    fn reads_time(&self) -> bool {
+        let shader = &self.compiled.shader;
+        shader.stages().iter().any(|&stage| shader.names_field(stage, "time"))
+    }
 }
 
 pub(crate) fn install(world: &mut World, device: &Device) -> Result<(), GpuError> {
@@ -123,6 +130,11 @@ impl Shaders {
     /// Whether any shader defines `stage`.
     pub fn has(&self, stage: Stage) -> bool {
         self.table.has(stage)
+    }
+
+    /// Whether any shader reads the time.
+    pub fn read_time(&self) -> bool {
+        self.uses.values().any(Use::reads_time)
     }
 
     /// Whether the last sync changed the entity's shader: its code, its values, its number, or the
@@ -202,78 +214,6 @@ impl Shaders {
         self.table = table;
         Ok(())
     }
-}
-
-fn any_edited(changed: Query<(), Changed<Shader>>, mut removed: RemovedComponents<Shader>) -> bool {
-    removed.read().count() > 0 || !changed.is_empty()
-}
-
-/// Builds the table anew. Tells whether the film loses a shader that it was traced with.
-fn gather(
-    all: Query<(Entity, &Shader)>,
-    images: Query<Ref<alhazen_scene::Image>>,
-    materials: Res<Materials>,
-    mut shaders: ResMut<Shaders>,
-) -> Result<bool, RenderError> {
-    shaders.library.forget_stale();
-    let mut ordered = Vec::new();
-    for (entity, shader) in &all {
-        ordered.push((entity, shader, shaders.library.get(&shader.source)?));
-    }
-    // Imagers come last, so that adding one renumbers nothing that is traced.
-    ordered.sort_by_key(|(entity, _, compiled)| (!is_traced(&compiled.shader), entity.index_u32()));
-
-    let mut table = ShaderTable::new(single_texel(&shaders.white));
-    let mut uses = BTreeMap::new();
-    for (entity, shader, compiled) in ordered {
-        let values = values_of(shader, &materials)?;
-        let named = values.iter().map(|(name, value)| (name.as_str(), value.clone()));
-        let number = table.add(&compiled.shader, named)?;
-        let is_as_before = shaders.uses.get(&entity).is_some_and(|old| {
-            (&old.compiled.shader, &old.values, old.number) == (&compiled.shader, &values, number)
-        });
-        let image_changed = shader.params.values().any(|value| {
-            matches!(value, ParamValue::Image(image) if images.get(*image).is_ok_and(|i| i.is_changed()))
-        });
-        let changed = !is_as_before || image_changed;
-        uses.insert(entity, Use { compiled, values, number, changed });
-    }
-    shaders.upload(table)?;
-    let old_uses = std::mem::replace(&mut shaders.uses, uses);
-    let lost_one = old_uses.into_iter().any(|(entity, old)| {
-        is_traced(&old.compiled.shader) && !shaders.shader_of(entity).is_some_and(is_traced)
-    });
-    shaders.library.forget_unused();
-    Ok(lost_one)
-}
-
-fn values_of(shader: &Shader, materials: &Materials) -> Result<Vec<(String, Value)>, RenderError> {
-    let value_of = |name: &str, value: &ParamValue| match value {
-        ParamValue::Bool(on) => Ok(Value::Bool(*on)),
-        ParamValue::Number(number) => Ok(Value::Number(*number)),
-        ParamValue::Vector(components) => Ok(Value::Vector(components.clone())),
-        ParamValue::Image(image) => materials.image(*image).map(Value::Image).ok_or_else(|| {
-            let problem = format!("parameter {name} names entity {image}, which has no `Image`");
-            RenderError::invalid(shader.source.short_name(), problem)
-        }),
-    };
-    shader.params.iter().map(|(name, value)| Ok((name.clone(), value_of(name, value)?))).collect()
-}
-
-fn follow_clock(
-    playback: Res<Playback>,
-    origin: Res<Origin>,
-    mut shaders: ResMut<Shaders>,
-) -> Result<(), GpuError> {
-    let time = playback.time.unwrap_or(0.0) as f32;
-    if time != shaders.context.time {
-        for used in shaders.uses.values_mut() {
-            let shader = &used.compiled.shader;
-            used.changed |= shader.stages().iter().any(|&stage| shader.names_field(stage, "time"));
-        }
-    }
-    let context = ShadingContext { time, origin: origin.0.as_vec3(), ..shaders.context };
-    shaders.set_context(context)
 }
 
 /// Whether the shader acts on the film, and not only on the finished picture.

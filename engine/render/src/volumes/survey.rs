@@ -56,10 +56,8 @@ impl Surveyor {
             let block_count = batch.min(total - first_block);
             let survey = Push(Survey { volume, first_block, block_count });
             let start = Instant::now();
-            let mut frame = self.blocks.device().record()?;
             let pass = Pass { survey, survey_blocks: &self.blocks };
-            frame.dispatch(&self.kernel, &(pass, scene), Threads::Count(block_count))?;
-            frame.submit()?;
+            self.kernel.run(&(pass, scene), Threads::Count(block_count))?;
             if start.elapsed().as_secs_f64() < SHORT_SECONDS {
                 batch = (batch * GROWTH).min(MOST_BLOCKS);
             }

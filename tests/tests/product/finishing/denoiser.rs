@@ -7,7 +7,7 @@ use alhazen_tests::device;
 use alhazen_tests::stage::{Picture, assert_close};
 use glam::{DAffine3, DVec3, Vec3, uvec2};
 
-use super::{PAINT, SKY, finished, half_floor, matte};
+use super::{PAINT, SKY, finished, half_floor, keep_guides, matte};
 
 #[test]
 fn noise_goes_and_the_mean_the_backdrop_and_fine_detail_stay() {
@@ -20,7 +20,7 @@ fn noise_goes_and_the_mean_the_backdrop_and_fine_detail_stay() {
     let stripe = placed(DVec3::new(1.0 / 64.0, 1.0, 2.0), DVec3::new(0.5, 1e-3, 0.0));
     stage.add(Shape::Plane.mesh(), matte(Vec3::splat(0.1)), stripe);
     let mut renderer = stage.renderer();
-    renderer.keep_guides(true);
+    keep_guides(&mut renderer);
     let mut finisher = Finisher::new(&device()).unwrap();
     let denoise = Finish { denoise: true, ..Finish::default() };
 
@@ -54,7 +54,7 @@ fn a_volume_is_cleaned_with_no_guides_of_its_own() {
     let volume = Volume { min: Vec3::new(-2.0, 0.5, -2.0), max: Vec3::new(2.0, 1.5, 2.0) };
     stage.world.spawn((volume, Shader::new(source)));
     let mut renderer = stage.renderer();
-    renderer.keep_guides(true);
+    keep_guides(&mut renderer);
     let noisy = Picture::take(&mut renderer, 16);
     let denoise = Finish { denoise: true, ..Finish::default() };
     let clean = finished(&mut Finisher::new(&device()).unwrap(), &renderer, denoise);

@@ -6,7 +6,7 @@ use alhazen_scene::shapes::Shape;
 use alhazen_tests::stage::{Picture, assert_close};
 use glam::{DAffine3, DVec3, UVec2, Vec3};
 
-use super::{PAINT, half_floor, matte};
+use super::{PAINT, half_floor, keep_guides, matte};
 
 #[test]
 fn guides_describe_the_surface_and_leave_the_film_as_it_was() {
@@ -14,7 +14,7 @@ fn guides_describe_the_surface_and_leave_the_film_as_it_was() {
     let without = Picture::take(&mut renderer, 8);
     assert!(matches!(renderer.film().guides(), Err(RenderError::NoGuides)));
 
-    renderer.keep_guides(true);
+    keep_guides(&mut renderer);
     assert!(Picture::take(&mut renderer, 8).difference(&without) < 1e-6);
     let (guides, alpha) = (renderer.film().guides().unwrap(), renderer.film().alpha().unwrap());
     let (sky, floor) = (guides[3], guides[12]);
@@ -39,7 +39,7 @@ fn guides_follow_glass_and_mirrors_however_samples_fall_into_waves() {
         let above = DAffine3::from_translation(DVec3::new(-1.0, 3.0, 0.0));
         stage.add(Shape::Plane.mesh(), matte(Vec3::splat(0.5)), above);
         let mut renderer = stage.renderer();
-        renderer.keep_guides(true);
+        keep_guides(&mut renderer);
         steps.iter().for_each(|&samples| renderer.render(samples).unwrap());
         renderer.film().guides().unwrap()
     };

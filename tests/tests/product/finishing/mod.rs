@@ -4,7 +4,7 @@ mod denoiser;
 mod guides;
 mod imagers;
 
-use alhazen_render::{Finish, Finisher, Renderer};
+use alhazen_render::{FilmPlan, Finish, Finisher, Renderer};
 use alhazen_scene::Material;
 use alhazen_scene::shapes::Shape;
 use alhazen_tests::stage::{Picture, Stage};
@@ -34,4 +34,8 @@ fn finished(finisher: &mut Finisher, renderer: &Renderer, finish: Finish) -> Pic
     let pixels = view.radiance().unwrap();
     assert!(pixels.iter().all(|pixel| pixel.is_finite() && pixel.min_element() >= 0.0));
     Picture { size: view.size, pixels }
+}
+
+fn keep_guides(renderer: &mut Renderer) {
+    renderer.set_plan(FilmPlan { guides: true, ..renderer.plan().clone() });
 }

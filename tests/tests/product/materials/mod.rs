@@ -66,9 +66,7 @@ impl Probe {
             questions: Buffer::from_slice(&device, "questions", questions).unwrap(),
             answers: Buffer::new(&device, "answers", questions.len()).unwrap(),
         };
-        let mut frame = device.record().unwrap();
-        frame.dispatch(kernel, &(&pass, tables), Threads::Count(questions.len() as u32)).unwrap();
-        frame.submit().unwrap();
+        kernel.run(&(&pass, tables), Threads::Count(questions.len() as u32)).unwrap();
         pass.answers.read(..).unwrap()
     }
 }

@@ -37,9 +37,7 @@ fn samples_follow_the_phase_function_and_their_mean_cosine_is_the_anisotropy() {
             let given: Vec<_> = given.iter().map(|entry| entry.extend(0.0)).collect();
             let entries = Buffer::from_slice(&device, "entries", &given).unwrap();
             let probe = Probe { before_and_g: Push(before.extend(g)), entries };
-            let mut frame = device.record().unwrap();
-            frame.dispatch(&kernel, &probe, Threads::Count(given.len() as u32)).unwrap();
-            frame.submit().unwrap();
+            kernel.run(&probe, Threads::Count(given.len() as u32)).unwrap();
             probe.entries.read(..).unwrap().into_iter()
         };
         let pairs = chi_square::random_pairs(SAMPLES, seed);
