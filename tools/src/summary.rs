@@ -3,8 +3,9 @@
 use std::collections::BTreeSet;
 use std::fmt;
 
+use alhazen_render::materials_by_id;
 use alhazen_scene::{
-    Animation, Camera, Image, Light, Material, Mesh, MeshInstance, Projection, Shown, world_bounds,
+    Animation, Camera, Image, Light, Mesh, MeshInstance, Projection, Shown, world_bounds,
 };
 use bevy_ecs::prelude::*;
 use glam::DVec3;
@@ -62,9 +63,7 @@ impl Summary {
     pub fn of(scene: &mut Scene) -> Self {
         let counts = Counts::of(&mut scene.world);
         let bounds = world_bounds(&mut scene.world).map(|b| Corners { min: b.min, max: b.max });
-        let mut materials = scene.world.query_filtered::<Entity, With<Material>>();
-        let mut materials: Vec<_> = materials.iter(&scene.world).collect();
-        materials.sort_by_key(|entity| entity.index_u32());
+        let materials = materials_by_id(&scene.world);
 
         let (world, models) = (&scene.world, || scene.models.iter());
         let name = |entity| scene.name(entity).to_owned();

@@ -44,8 +44,8 @@ pub use settings::{
 pub use shader::{Displaced, Imager, ParamValue, Shader, ShaderSource, Subdivide, Volume};
 pub use tangents::generate_tangents;
 pub use texture::{Image, Sampler, Texture, Wrap};
-pub use transform::{Hidden, ParentFromObject, Shown, WorldFromObject};
-pub use variants::{Variants, select_variant};
+pub use transform::{Hidden, ParentFromObject, Shown, WorldFromObject, descendants};
+pub use variants::{Variants, select_variant, variant_names, worn_variant};
 
 /// The systems that derive the rest of the world from what was changed in it.
 #[derive(Resource)]

@@ -29,6 +29,17 @@ impl Default for Shown {
     }
 }
 
+/// All that is below `root`, each node just before its own children.
+pub fn descendants(world: &World, root: Entity) -> Vec<Entity> {
+    let children = |parent| world.get::<Children>(parent).into_iter().flatten().rev().copied();
+    let (mut found, mut pending) = (Vec::new(), Vec::from_iter(children(root)));
+    while let Some(node) = pending.pop() {
+        found.push(node);
+        pending.extend(children(node));
+    }
+    found
+}
+
 /// Recomputes the subtrees below whatever was moved, hidden or given another parent.
 pub(crate) fn propagate(
     changed: Query<Entity, Or<(Changed<ParentFromObject>, Changed<ChildOf>, Added<Hidden>)>>,

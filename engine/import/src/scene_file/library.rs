@@ -7,6 +7,7 @@ use std::sync::Arc;
 use alhazen_scene::shapes::Shape;
 use alhazen_scene::{
     Animation, Material, Mesh, MeshInstance, Name, NameOrIndex, ParentFromObject, Variants,
+    descendants,
 };
 use bevy_ecs::entity::{EntityHashMap, EntityHashSet};
 use bevy_ecs::prelude::*;
@@ -14,7 +15,6 @@ use bevy_ecs::query::QueryFilter;
 use glam::Vec3;
 
 use super::SceneFileOptions;
-use super::nodes::descendants;
 use super::source::{Place, SceneFileError};
 use crate::{GltfOptions, Model, load_gltf};
 

@@ -3,13 +3,13 @@
 use std::path::PathBuf;
 
 use alhazen_scene::shapes::Shape;
-use alhazen_scene::{Name, NameOrIndex, select_variant};
+use alhazen_scene::{Name, NameOrIndex, descendants, select_variant};
 use bevy_ecs::prelude::*;
 use serde::Deserialize;
 
 use super::library::{Library, Spawned};
 use super::materials::MaterialEntry;
-use super::nodes::{NodeEntry, descendants};
+use super::nodes::NodeEntry;
 use super::placement::placement_of;
 use super::source::{Place, SceneFileError};
 use super::values::{Matrix, Point, Rotation, Scale};

@@ -41,14 +41,3 @@ impl NodeEntry {
         self.light.iter().try_for_each(|light| light.change(world, &picked, &place.key("light")))
     }
 }
-
-/// All that is below `root`, each node just before its own children.
-pub(super) fn descendants(world: &World, root: Entity) -> Vec<Entity> {
-    let children = |parent| world.get::<Children>(parent).into_iter().flatten().rev().copied();
-    let (mut found, mut pending) = (Vec::new(), Vec::from_iter(children(root)));
-    while let Some(node) = pending.pop() {
-        found.push(node);
-        pending.extend(children(node));
-    }
-    found
-}

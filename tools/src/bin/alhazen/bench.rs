@@ -3,10 +3,11 @@
 use std::path::PathBuf;
 
 use alhazen::bench::{Benchmark, Comparison, Results, render_references};
-use alhazen::{Device, DeviceOptions, OutputCheck, Settings, write_atomically};
+use alhazen::{Device, OutputCheck, Settings, write_atomically};
 use anyhow::{bail, ensure};
 use clap::{Arg, ArgGroup, Args, Command};
 
+use crate::devices::DeviceFlag;
 use crate::terminal::print;
 use crate::{Usage, check_flags};
 
@@ -65,9 +66,8 @@ pub struct Bench {
     /// About how long it all takes
     #[arg(long, value_name = "SECONDS", default_value_t = Benchmark::default().seconds)]
     seconds: f64,
-    /// One of `alhazen devices`, by index or part of its name (default: the fastest)
-    #[arg(long, value_name = "NAME|INDEX", env = "ALHAZEN_DEVICE")]
-    device: Option<String>,
+    #[command(flatten)]
+    device: DeviceFlag,
     /// Render the suite's reference signatures, for a build of alhazen to embed
     #[arg(long, value_name = "FILE", group = "instead", hide = true)]
     write_references: Option<PathBuf>,
@@ -96,8 +96,7 @@ impl Bench {
         self.check_flags()?;
         if let Some(file) = &self.write_references {
             OutputCheck::new(&[]).admit(file)?;
-            let device =
-                Device::open(&DeviceOptions { selector: self.device, ..Default::default() })?;
+            let device = Device::open(&self.device.options())?;
             return Ok(write_atomically(file, render_references(&device)?.as_bytes())?);
         }
         let baseline = self.baseline.as_deref().map(Results::read).transpose()?;
@@ -149,7 +148,7 @@ impl Bench {
             );
         }
         let (scenes, device, settings) =
-            (self.scenes.clone(), self.device.clone(), self.settings.clone());
+            (self.scenes.clone(), self.device.selector.clone(), self.settings.clone());
         Ok(Benchmark { scenes, device, seconds: self.seconds, settings, baseline }.run()?)
     }
 }

@@ -1,9 +1,22 @@
-//! `alhazen devices`
+//! `alhazen devices`, and the flag that chooses among them.
 
-use alhazen::{DeviceInfo, list_devices};
+use alhazen::{DeviceInfo, DeviceOptions, list_devices};
 use alhazen_gpu::RayQueries;
 
 use crate::terminal::print;
+
+#[derive(clap::Args)]
+pub struct DeviceFlag {
+    /// One of `alhazen devices`, by index or part of its name (default: the fastest)
+    #[arg(long = "device", value_name = "NAME|INDEX", env = "ALHAZEN_DEVICE")]
+    pub selector: Option<String>,
+}
+
+impl DeviceFlag {
+    pub fn options(&self) -> DeviceOptions {
+        DeviceOptions { selector: self.selector.clone(), ..DeviceOptions::default() }
+    }
+}
 
 pub fn run() -> anyhow::Result<()> {
     let devices = list_devices()?;

@@ -3,12 +3,11 @@
 use std::fs;
 use std::path::PathBuf;
 
-use alhazen::{
-    Device, DeviceOptions, Error, Exposure, ImageFormat, OutputCheck, Settings, Shards, ToneMap,
-};
+use alhazen::{Device, Error, Exposure, ImageFormat, OutputCheck, Settings, Shards, ToneMap};
 use anyhow::ensure;
 
 use crate::check_flags;
+use crate::devices::DeviceFlag;
 use crate::outputs::{OutputFlags, Outputs};
 use crate::terminal::{print, tell_denoiser};
 
@@ -20,9 +19,8 @@ pub struct Merge {
     parts: Vec<PathBuf>,
     #[command(flatten)]
     outputs: OutputFlags,
-    /// One of `alhazen devices`, by index or part of its name (default: the fastest)
-    #[arg(long, value_name = "NAME|INDEX", env = "ALHAZEN_DEVICE")]
-    device: Option<String>,
+    #[command(flatten)]
+    device: DeviceFlag,
     /// Take the noise out (default: as the shards were rendered)
     #[arg(long, value_name = "BOOL", num_args = 0..=1, require_equals = true)]
     #[arg(default_missing_value = "true")]
@@ -48,8 +46,7 @@ impl Merge {
         let mut check = OutputCheck::new(&files);
         frames.iter().flat_map(|&it| outputs.files(it)).try_for_each(|file| check.admit(&file))?;
 
-        let options = DeviceOptions { selector: self.device, ..DeviceOptions::default() };
-        let device = Device::open(&options)?;
+        let device = Device::open(&self.device.options())?;
         for (index, shards) in pictures.iter().enumerate() {
             let mut merged = shards.merge(&device, &flags)?;
             tracing::info!("Merged {} spp", merged.samples());

@@ -6,6 +6,7 @@ use alhazen::view::{self, ViewOptions};
 use alhazen::{DeviceOptions, Settings};
 
 use crate::check_flags;
+use crate::devices::DeviceFlag;
 
 #[derive(clap::Args)]
 #[command(args_override_self = true)]
@@ -13,9 +14,8 @@ pub struct View {
     /// A glTF file, a .toml scene file or a built-in scene
     #[arg(value_name = "SCENE", default_value = "showcase")]
     path: PathBuf,
-    /// One of `alhazen devices`, by index or part of its name (default: the fastest)
-    #[arg(long, value_name = "NAME|INDEX", env = "ALHAZEN_DEVICE")]
-    device: Option<String>,
+    #[command(flatten)]
+    device: DeviceFlag,
     /// Run under Vulkan's validation layer, and fail on any message of it
     #[arg(long)]
     validate: bool,
@@ -25,9 +25,9 @@ pub struct View {
 
 impl View {
     pub fn run(self) -> anyhow::Result<()> {
-        let Self { path: scene, device: selector, validate, settings } = self;
+        let Self { path: scene, device, validate, settings } = self;
         check_flags(&settings)?;
-        let device = DeviceOptions { selector, validate, ..DeviceOptions::default() };
+        let device = DeviceOptions { validate, ..device.options() };
         Ok(view::open(ViewOptions { scene, settings, device })?)
     }
 }

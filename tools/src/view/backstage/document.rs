@@ -127,7 +127,7 @@ impl Document {
     /// Returns the entity that it has changed.
     pub fn edit(&mut self, target: Target, value: Value) -> Option<Entity> {
         let entity = self.outline.entity(target.address)?;
-        let present = editing::read(self.picture.world(), &self.outline, entity, &target.key)?;
+        let present = editing::read(self.picture.world(), entity, &target.key)?;
         if matches!(target.key, Key::Placement | Key::Visible) {
             self.expect_motion();
         }
@@ -154,8 +154,6 @@ impl Document {
         let world = self.picture.world();
         let name = |entity| world.get::<Name>(entity).map(Name::to_string).unwrap_or_default();
         let duration = |entity| world.get::<Animation>(entity).map_or(0.0, Animation::duration);
-        let shaders = world.resource::<Shaders>();
-        let mut all_shaders = shaders.entities().filter_map(|entity| shaders.shader_of(entity));
         let animations = self.shell.animations().into_iter();
         Opened {
             number,
@@ -165,9 +163,7 @@ impl Document {
             assignments: self.source.flags.set.clone(),
             cameras: self.shell.cameras.iter().copied().map(name).collect(),
             animations: animations.map(|entity| (name(entity), duration(entity))).collect(),
-            has_clock: all_shaders.any(|shader| {
-                shader.stages().iter().any(|&stage| shader.names_field(stage, "time"))
-            }),
+            has_clock: world.resource::<Shaders>().read_time(),
             variants: self.inspector().variants(),
             bounds,
         }

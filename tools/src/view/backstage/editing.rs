@@ -1,21 +1,18 @@
 //! Reads and writes the values that the inspector offers.
 
-use std::collections::BTreeSet;
-
 use alhazen_render::shading::Shaders;
 use alhazen_scene::{
-    Hidden, MeshInstance, ParamValue, ParentFromObject, Pose, Shader, Variants, select_variant,
+    Hidden, ParamValue, ParentFromObject, Pose, Shader, select_variant, worn_variant,
 };
 use alhazen_shaders::user::{self, Param, ParamType};
 use bevy_ecs::component::Mutable;
 use bevy_ecs::prelude::*;
 
 use super::fields::{self, Field};
-use super::outline::Outline;
 use crate::view::controls::{Key, Placement, Value};
 
 /// `None` if the entity has no such value.
-pub(super) fn read(world: &World, outline: &Outline, entity: Entity, key: &Key) -> Option<Value> {
+pub(super) fn read(world: &World, entity: Entity, key: &Key) -> Option<Value> {
     let own = world.entity(entity);
     match key {
         Key::Visible => {
@@ -25,7 +22,7 @@ pub(super) fn read(world: &World, outline: &Outline, entity: Entity, key: &Key) 
             let placement = Placement::new(own.get::<ParentFromObject>()?.0, own.get().copied());
             Some(Value::Placement(placement.into()))
         }
-        Key::Variant => Some(Value::Choice(variant_of(world, outline, entity))),
+        Key::Variant => Some(Value::Choice(worn_variant(world, entity).flatten().map(Into::into))),
         Key::Field(..) => (read_field(own, fields::MATERIAL, key))
             .or_else(|| read_field(own, fields::LIGHT, key))
             .or_else(|| read_field(own, fields::VOLUME, key)),
@@ -59,13 +56,6 @@ pub(super) fn write(world: &mut World, entity: Entity, key: &Key, value: &Value)
     }
 }
 
-/// The names of the variants that an entity and its descendants can wear.
-pub(super) fn variants_of(world: &World, outline: &Outline, root: Entity) -> Vec<String> {
-    let all = outline.family(root).filter_map(|entity| world.get::<Variants>(entity));
-    let names: BTreeSet<_> = all.flat_map(|variants| variants.named.keys()).collect();
-    names.into_iter().cloned().collect()
-}
-
 /// Whether a parameter takes a value, so that the shader can be run with it.
 pub(super) fn fits(param: &Param, value: &ParamValue) -> bool {
     let value = match value {
@@ -75,20 +65,6 @@ pub(super) fn fits(param: &Param, value: &ParamValue) -> bool {
         ParamValue::Image(_) => return param.type_ == ParamType::Image,
     };
     param.check("", &value).is_ok()
-}
-
-fn variant_of(world: &World, outline: &Outline, root: Entity) -> Option<String> {
-    let wears = |name: Option<&String>| {
-        outline.family(root).all(|entity| {
-            let dressed = world.get::<Variants>(entity).zip(world.get::<MeshInstance>(entity));
-            dressed.is_none_or(|(variants, instance)| {
-                let named = name.and_then(|name| variants.named.get(name));
-                instance.materials == *named.unwrap_or(&variants.stored)
-            })
-        })
-    };
-    let names = if wears(None) { Vec::new() } else { variants_of(world, outline, root) };
-    names.into_iter().find(|name| wears(Some(name)))
 }
 
 fn find<'a, C>(fields: &'a [Field<C>], key: &Key) -> Option<&'a Field<C>> {

@@ -3,7 +3,7 @@
 use alhazen_render::shading::Shaders;
 use alhazen_scene::{
     Bounds, Displaced, Light, LightKind, Material, Mesh, MeshInstance, Shader, Volume,
-    WorldFromObject,
+    WorldFromObject, variant_names,
 };
 use alhazen_shaders::user::{Param, ParamType};
 use bevy_ecs::entity::EntityHashMap;
@@ -51,7 +51,8 @@ impl Inspector<'_> {
     /// One control for each model that has material variants.
     pub fn variants(self) -> Vec<Control> {
         let control = |root| {
-            let names = editing::variants_of(self.world, self.outline, root);
+            let names =
+                Vec::from_iter(variant_names(self.world, root).into_iter().map(String::from));
             let label = &self.outline.row(root).filter(|_| !names.is_empty())?.name;
             self.control(root, Key::Variant, label, Style::Choice(names))
         };
@@ -135,7 +136,7 @@ impl Inspector<'_> {
         let params = self.world.resource::<Shaders>().shader_of(entity)?.params();
         let control = |param: &Param| {
             let key = Key::Param(param.name.clone());
-            let value = editing::read(self.world, self.outline, entity, &key);
+            let value = editing::read(self.world, entity, &key);
             Some(Control {
                 target: Target { address: self.outline.row(entity)?.address, key },
                 label: param.name.clone(),
@@ -149,7 +150,7 @@ impl Inspector<'_> {
     }
 
     fn control(self, entity: Entity, key: Key, label: &str, style: Style) -> Option<Control> {
-        let value = editing::read(self.world, self.outline, entity, &key)?;
+        let value = editing::read(self.world, entity, &key)?;
         let target = Target { address: self.outline.row(entity)?.address, key };
         Some(Control { target, label: label.into(), help: String::new(), style, value })
     }

@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use alhazen_scene::MeshInstance;
+use alhazen_scene::{MeshInstance, descendants};
 use bevy_ecs::entity::EntityHashMap;
 use bevy_ecs::prelude::*;
 use toml::Value;
@@ -15,7 +15,6 @@ use super::placing;
 use super::state::{Part, State};
 use crate::scene_file::Entities;
 use crate::scene_file::materials::NO_SHADER;
-use crate::scene_file::nodes::descendants;
 use crate::scene_file::selector::{Selector, name_of};
 
 /// Numbers are places in the file's lists.

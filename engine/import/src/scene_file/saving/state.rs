@@ -1,12 +1,13 @@
 //! An entity's components, in the words of a scene file.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::Path;
 
 use alhazen_scene::{
     Driven, DrivenProperties, Hidden, Imager, Light, Material, MeshInstance, ParamValue,
     ParentFromObject, Pose, Property, Shader, ShaderSource, Subdivide, Variants, Volume,
+    worn_variant,
 };
 use bevy_ecs::entity::EntityHashMap;
 use bevy_ecs::prelude::*;
@@ -17,7 +18,6 @@ use super::address::Address;
 use super::paths::pinned;
 use super::placing::is_same_placement;
 use crate::ImageFile;
-use crate::scene_file::nodes::descendants;
 use crate::scene_file::values::widen;
 use crate::scene_file::{lights, materials};
 
@@ -192,17 +192,6 @@ fn bypasses_pose(world: &World, entity: EntityRef) -> bool {
     both.is_some_and(|(pose, placed)| {
         placed.last_changed().is_newer_than(pose.last_changed(), world.read_change_tick())
             && !is_same_placement(&placed.0, &(*pose).into())
-    })
-}
-
-/// The variant that dresses all below `root` as it is, if there is one. `Some(None)` is as stored.
-fn worn_variant(world: &World, root: Entity) -> Option<Option<&str>> {
-    let dressed = |node| world.get::<MeshInstance>(node).zip(world.get::<Variants>(node));
-    let dressed: Vec<_> = descendants(world, root).into_iter().filter_map(dressed).collect();
-    let names = dressed.iter().flat_map(|(_, variants)| variants.named.keys());
-    let choices: BTreeSet<_> = names.map(|name| Some(name.as_str())).chain([None]).collect();
-    choices.into_iter().find(|&name| {
-        dressed.iter().all(|(instance, variants)| instance.materials == *variants.of(name))
     })
 }
 

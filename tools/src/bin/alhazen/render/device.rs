@@ -21,7 +21,7 @@ pub struct NoDevice(Error);
 
 impl<'scope> LazyDevice<'scope> {
     pub fn start(scope: &'scope Scope<'scope, '_>, flags: &Render) -> Self {
-        let selector = flags.device.clone().or_else(allotted_gpu);
+        let selector = flags.device.selector.clone().or_else(allotted_gpu);
         let options = DeviceOptions { selector, timing: flags.profile, ..DeviceOptions::default() };
         let for_thread = options.clone();
         let opening = scope.spawn(move || Ok(Device::open(&for_thread)?));

@@ -12,6 +12,7 @@ use alhazen::{Settings, Share};
 
 use self::device::LazyDevice;
 use self::run::Run;
+use crate::devices::DeviceFlag;
 use crate::outputs::{NAME, OutputFlags};
 use crate::{Usage, batch, check_flags};
 
@@ -33,9 +34,8 @@ pub struct Render {
     pub scenes: Vec<PathBuf>,
     #[command(flatten)]
     pub outputs: OutputFlags,
-    /// One of `alhazen devices`, by index or part of its name (default: the fastest)
-    #[arg(long, value_name = "NAME|INDEX", env = "ALHAZEN_DEVICE")]
-    pub device: Option<String>,
+    #[command(flatten)]
+    pub device: DeviceFlag,
     /// Write the samples, the device and the times as JSON
     #[arg(long, value_name = "FILE")]
     pub report: Option<PathBuf>,

@@ -61,7 +61,7 @@ impl Scripts {
             .code("#SBATCH --requeue\n#SBATCH --open-mode=append\n\ncd")
             .word(env::current_dir()?)
             .code(" || exit\n");
-        let device = flags.device.iter().map(|device| flag("--device", device));
+        let device = flags.device.selector.iter().map(|device| flag("--device", device));
 
         let own_checkpoint = plan.folder.join("task.checkpoint");
         let checkpoint = flags.checkpoint.as_ref().map_or(own_checkpoint.clone(), PathBuf::from);

@@ -24,7 +24,7 @@ pub(super) struct Tally {
 impl Tally {
     pub fn restart(&mut self, renderer: &Renderer) {
         renderer.device().take_timings();
-        *self = Self { rays_before: rays(renderer), ..Self::default() };
+        *self = Self { rays_before: renderer.ray_counts().total(), ..Self::default() };
     }
 
     pub fn tracing(&self) -> Duration {
@@ -75,7 +75,7 @@ impl Tally {
             }
         }
         self.kernels.sort_by(|a, b| b.seconds.total_cmp(&a.seconds));
-        let rays = rays(renderer).saturating_sub(self.rays_before) as f64;
+        let rays = renderer.ray_counts().total().saturating_sub(self.rays_before) as f64;
         reporter.send(Report::Statistics(Statistics {
             device: renderer.device().info().name.clone(),
             size,
@@ -88,9 +88,4 @@ impl Tally {
             kernels: self.kernels.clone(),
         }));
     }
-}
-
-fn rays(renderer: &Renderer) -> u64 {
-    let counts = renderer.ray_counts();
-    counts.camera + counts.bounce + counts.shadow
 }
