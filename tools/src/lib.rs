@@ -1,31 +1,15 @@
 #![doc = include_str!("library.md")]
 
 pub mod bench;
-mod camera;
-mod checkpoint;
 mod darkroom;
 mod error;
-mod exposure;
-mod framing;
-mod image_file;
-mod lighting;
-mod loading;
-mod oidn;
 mod output;
-mod passes;
 mod picture;
-mod pilot;
-mod recipe;
 mod sampling;
-pub mod saving;
-mod shader_values;
-mod shard;
-mod share;
+mod scene;
 mod staging;
-mod stamp;
 mod stopwatch;
-mod summary;
-mod turntable;
+mod unfinished;
 #[cfg(feature = "window")]
 pub mod view;
 
@@ -40,22 +24,22 @@ pub use alhazen_scene::{
     NameOrIndex, PixelFilter, Settings, Show, Size, ToneMap, Traversal,
 };
 pub use alhazen_scenes::BUILTIN_SCENES;
-pub use checkpoint::{Checkpoint, CheckpointFault};
 pub use darkroom::Denoiser;
+pub use darkroom::oidn::prepare_denoiser;
 pub use error::Error;
-pub use image_file::ImageFormat;
-pub use loading::Scene;
-pub use oidn::prepare_denoiser;
-pub use output::{OutputCheck, write_atomically};
+pub use output::image_file::ImageFormat;
+pub use output::stamp::{Found, Stamp};
+pub use output::writing::{OutputCheck, write_atomically};
 pub use picture::Picture;
-pub use recipe::{Mismatch, Recipe};
 pub use sampling::{Progress, Sampled, Stop};
-pub use shard::{Merged, ShardFault, Shards, check_settings as check_shard_settings};
-pub use share::Share;
-pub use stamp::{Found, Stamp};
+pub use scene::summary::Summary;
+pub use scene::{Scene, saving};
+pub use staging::turntable::frames_of;
 pub use stopwatch::{Spent, Stopwatch};
-pub use summary::Summary;
-pub use turntable::frames_of;
+pub use unfinished::checkpoint::{Checkpoint, CheckpointFault};
+pub use unfinished::recipe::{Mismatch, Recipe};
+pub use unfinished::shard::{Merged, ShardFault, Shards, check_settings as check_shard_settings};
+pub use unfinished::share::Share;
 pub use {bevy_ecs, glam};
 
 /// Renders a glTF file, a `.toml` scene file or a built-in scene on the fastest device.

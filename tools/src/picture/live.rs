@@ -5,7 +5,7 @@ use alhazen_render::{Display, FilmPlan, Finish, Look};
 use alhazen_scene::{Settings, ToneMap};
 
 use super::{Picture, film_plan};
-use crate::exposure::{Exposer, Stops};
+use crate::darkroom::exposure::{Exposer, Stops};
 use crate::{Error, Scene};
 
 impl Picture {

@@ -3,6 +3,7 @@
 mod bands;
 #[cfg(feature = "window")]
 mod live;
+mod pilot;
 mod results;
 mod sample;
 #[cfg(test)]
@@ -18,13 +19,15 @@ use alhazen_scene::{ActiveCamera, Camera, Environment, Playback, RenderSettings,
 use bevy_ecs::prelude::*;
 use glam::UVec2;
 
+use self::pilot::{Metering, Pilot, can_fill};
 use self::sample::Sampling;
-use crate::camera::placement;
+use crate::darkroom::exposure::Exposer;
 use crate::darkroom::{Darkroom, denoises_display};
-use crate::exposure::Exposer;
-use crate::pilot::{Metering, Pilot, can_fill};
 use crate::sampling::{has_default_limits, noise_target};
-use crate::{Error, Scene, Share, Spent, shard, staging, turntable};
+use crate::staging::camera::placement;
+use crate::staging::turntable;
+use crate::unfinished::shard;
+use crate::{Error, Scene, Share, Spent, staging};
 
 /// A scene that is framed, lit and on a device, with the samples that it has so far.
 pub struct Picture {

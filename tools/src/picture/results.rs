@@ -7,7 +7,8 @@ use glam::Vec3;
 
 use super::Picture;
 use crate::darkroom::{Darkroom, Subject};
-use crate::{Denoiser, Error, ImageFormat, OutputCheck, Stamp, passes};
+use crate::output::passes;
+use crate::{Denoiser, Error, ImageFormat, OutputCheck, Stamp};
 
 impl Picture {
     /// Linear Rec. 709 radiance, in rows from the top, after the imagers. Exposure does not touch

@@ -6,10 +6,10 @@ use std::time::{Duration, Instant};
 use alhazen_render::FilmPlan;
 
 use super::Picture;
-use crate::checkpoint::{self, Checkpoint, CheckpointFault};
-use crate::exposure::{Exposer, OwnLights, Stops};
-use crate::recipe::Source;
-use crate::shard::{self, CarriedImagers, Finishing};
+use crate::darkroom::exposure::{Exposer, OwnLights, Stops};
+use crate::unfinished::checkpoint::{self, Checkpoint, CheckpointFault};
+use crate::unfinished::recipe::Source;
+use crate::unfinished::shard::{self, CarriedImagers, Finishing};
 use crate::{Error, OutputCheck, Recipe, Share, Stamp};
 
 impl Picture {

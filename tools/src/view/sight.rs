@@ -4,7 +4,7 @@ use alhazen_scene::{ActiveCamera, Camera, Projection, Settings, Viewpoint};
 use bevy_ecs::prelude::*;
 use glam::{DAffine3, DMat3, DVec2, DVec3, dvec2};
 
-use crate::camera::{Viewer, placement};
+use crate::staging::camera::{Viewer, placement};
 
 /// For an orthographic camera that is moved, since no setting describes one.
 const FALLBACK_FOV: f32 = 35.0;

@@ -13,7 +13,7 @@ use glam::{DAffine3, DVec3};
 use super::editing;
 use super::fields::{self, Field};
 use super::outline::{Outline, noun, sort_of};
-use crate::camera::placement;
+use crate::staging::camera::placement;
 use crate::view::controls::{Control, Key, Scale, Section, Style, Target, Value};
 use crate::view::messages::{Inspection, Selection};
 

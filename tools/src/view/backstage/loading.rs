@@ -16,7 +16,7 @@ use super::painter::Change;
 use super::watcher::resolved;
 use super::{Backstage, shaders};
 use crate::Error;
-use crate::saving::Original;
+use crate::scene::saving::Original;
 use crate::view::file_name;
 use crate::view::messages::{Report, Topic};
 use crate::view::overrides::carry;

@@ -9,8 +9,8 @@ use glam::{UVec2, Vec2};
 
 use super::Backstage;
 use super::painter::Change;
-use crate::camera::placement;
-use crate::framing::Subject;
+use crate::staging::camera::placement;
+use crate::staging::framing::Subject;
 use crate::view::controls::{Address, Key, Target, Value};
 use crate::view::file_name;
 use crate::view::messages::{Purpose, Report, Request, Selection, Topic};

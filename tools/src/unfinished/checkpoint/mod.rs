@@ -8,9 +8,9 @@ use std::{fs, io};
 use alhazen_render::Negative;
 use serde::{Deserialize, Serialize};
 
-use crate::exposure::Stops;
-use crate::output::stream_atomically;
-use crate::recipe::Source;
+use crate::darkroom::exposure::Stops;
+use crate::output::writing::stream_atomically;
+use crate::unfinished::recipe::Source;
 use crate::{Error, Mismatch, Recipe};
 
 /// The samples of an earlier run, for [`Picture::resume`](crate::Picture::resume).

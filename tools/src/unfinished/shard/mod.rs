@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 pub(crate) use self::file::save;
 pub(crate) use self::imagers::CarriedImagers;
 pub use self::merge::{Merged, Shards};
-use crate::exposure::{OwnLights, Stops};
+use crate::darkroom::exposure::{OwnLights, Stops};
 use crate::{Mismatch, Share};
 
 /// All that a merge needs to finish the picture without its scene.

@@ -11,7 +11,7 @@ use exr::prelude::{Compression, LayerAttributes, LineOrder, Vec2};
 use glam::UVec2;
 
 use super::Note;
-use crate::passes::Channel;
+use crate::output::passes::Channel;
 
 const REC_709: Chromaticities = Chromaticities {
     red: Vec2(0.64, 0.33),

@@ -6,7 +6,7 @@ use alhazen_scene::{Environment, Material, Playback, RenderSettings, Settings, W
 use bevy_ecs::prelude::*;
 use glam::UVec2;
 
-use crate::exposure::Exposer;
+use crate::darkroom::exposure::Exposer;
 use crate::{Error, Spent, Stopwatch};
 
 /// With [`SAMPLES`], a fiftieth of the work of one sample at the default size.

@@ -26,7 +26,7 @@ use alhazen_import::{Edits, Record, load_scene_file};
 use alhazen_scene::{Settings, new_world};
 use bevy_ecs::world::World;
 
-use crate::loading::{Input, Loaded, is_scene_file, scene_file_options};
+use super::{Input, Loaded, is_scene_file, scene_file_options};
 use crate::{Error, Scene, write_atomically};
 
 /// A scene as it was loaded, against which its edits are found. Clones are cheap.

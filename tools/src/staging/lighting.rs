@@ -4,7 +4,7 @@ use alhazen_import::load_environment_map;
 use alhazen_scene::{ActiveCamera, Environment, EnvironmentMap, EnvironmentSource};
 use bevy_ecs::prelude::*;
 
-use crate::camera::placement;
+use super::camera::placement;
 use crate::{Error, Scene};
 
 /// Where the map of the world's [`Environment`] came from.

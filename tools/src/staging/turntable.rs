@@ -9,8 +9,8 @@ use alhazen_scene::{
 use bevy_ecs::prelude::*;
 use glam::{DAffine3, DQuat, DVec3};
 
+use super::camera::placement;
 use crate::Scene;
-use crate::camera::placement;
 
 /// The frames that the settings ask for: those named, or else one turn of a turntable.
 pub fn frames_of(settings: &Settings) -> Option<FrameRange> {

@@ -9,7 +9,7 @@ use alhazen_scene::{
 use bevy_ecs::prelude::*;
 use glam::{DVec3, UVec2};
 
-use crate::framing::Subject;
+use super::framing::Subject;
 use crate::{Error, Scene};
 
 /// In degrees: a mild telephoto, which flatters objects.

@@ -13,9 +13,10 @@ use serde::{Deserialize, Serialize};
 
 use super::{Finishing, ShardFault};
 use crate::darkroom::settings_notes;
-use crate::passes::{self, Channel};
-use crate::recipe::Source;
-use crate::{Error, Share, Stamp, image_file, staging, write_atomically};
+use crate::output::image_file;
+use crate::output::passes::{self, Channel};
+use crate::unfinished::recipe::Source;
+use crate::{Error, Share, Stamp, staging, write_atomically};
 
 const ATTRIBUTE: &str = "alhazen/shard";
 pub(super) const VERSION: u32 = 1;

@@ -1,11 +1,16 @@
 //! Carries out a scene's settings in its world.
 
+pub(crate) mod camera;
+pub(crate) mod framing;
+mod lighting;
+pub(crate) mod turntable;
+
 use alhazen_gpu::Device;
 use alhazen_scene::{Animation, Backdrop, Playback, RenderSettings, Settings, world_bounds};
 use bevy_ecs::prelude::*;
 use glam::UVec2;
 
-use crate::{Error, Scene, camera, lighting};
+use crate::{Error, Scene};
 
 /// An animated scene is measured for its ground at so many moments after its first.
 const GROUND_MOMENTS: u32 = 16;

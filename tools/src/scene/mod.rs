@@ -1,5 +1,9 @@
 //! From a path or a name to a world.
 
+pub mod saving;
+mod shader_values;
+pub(crate) mod summary;
+
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 use std::{fs, mem};
@@ -12,7 +16,7 @@ use alhazen_scene::{
 use alhazen_scenes::{BUILTIN_SCENES, BuiltinScene, SUITE};
 use bevy_ecs::prelude::*;
 
-use crate::{Error, shader_values};
+use crate::Error;
 
 /// A scene that has been read, and not yet sent to a device.
 pub struct Scene {

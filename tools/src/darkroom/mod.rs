@@ -1,6 +1,9 @@
 //! From a picture's sums to its files: the denoiser, the imagers, the tone map and the format. A
 //! render and a merge share it, so they give the same.
 
+pub(crate) mod exposure;
+pub(crate) mod oidn;
+
 use std::fmt;
 use std::path::Path;
 use std::time::Duration;
@@ -10,8 +13,9 @@ use alhazen_render::{Display, Finish, Finisher, Look, Negative, Print, Renderer}
 use alhazen_scene::{Aov, Backdrop, RenderSettings, Settings};
 use glam::Vec3;
 
-use crate::exposure::{Exposer, is_black};
-use crate::{Error, ImageFormat, image_file, oidn, passes, staging, write_atomically};
+use self::exposure::{Exposer, is_black};
+use crate::output::{image_file, passes};
+use crate::{Error, ImageFormat, staging, write_atomically};
 
 /// What takes the noise out.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

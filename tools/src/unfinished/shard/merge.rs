@@ -10,9 +10,9 @@ use alhazen_scene::{Exposure, Settings};
 
 use super::file::{ShardFile, damaged, refuse};
 use super::{Finishing, ShardFault};
+use crate::darkroom::exposure::Exposer;
 use crate::darkroom::{Darkroom, Subject};
-use crate::exposure::Exposer;
-use crate::recipe::Source;
+use crate::unfinished::recipe::Source;
 use crate::{Denoiser, Error, ImageFormat};
 
 /// A message names so many missing shards.
