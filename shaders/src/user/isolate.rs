@@ -9,6 +9,7 @@
 
 use std::collections::{BTreeSet, HashSet};
 
+use super::signature::{has_signature, takes_struct_of};
 use super::statement::{self, Variable};
 use super::token::{self, PREFIX, Problem, Token};
 use super::{ParamType, Stage};
@@ -60,7 +61,7 @@ struct NearMiss<'a> {
 }
 
 pub(super) fn isolate(tokens: Vec<Token>) -> Result<Isolated, Problem> {
-    check_brackets(&tokens)?;
+    token::check_brackets(&tokens)?;
     let mut rewriter = Rewriter::default();
     for statement in statement::split(tokens) {
         rewriter.statement(&statement)?;
@@ -80,25 +81,6 @@ pub(super) fn isolate(tokens: Vec<Token>) -> Result<Isolated, Problem> {
     let code =
         format!("{}void {PREFIX}begin() {{{}}}\n", token::join(&code), token::join(&initializers));
     Ok(Isolated { code, stages: stages.into_iter().collect(), params, warnings })
-}
-
-/// The compiler would blame whatever follows the shader for a bracket that is left open.
-fn check_brackets<'a>(tokens: &[Token<'a>]) -> Result<(), Problem<'a>> {
-    let mut open: Vec<&Token> = Vec::new();
-    let unclosed =
-        |bracket: &Token<'a>| bracket.problem(format!("this {} is never closed", bracket.text));
-    for token in tokens {
-        if token.nesting() > 0 {
-            open.push(token);
-        } else if token.nesting() < 0 {
-            match open.pop().map(|opening| (opening, &*opening.text, &*token.text)) {
-                Some((_, "(", ")") | (_, "[", "]") | (_, "{", "}")) => {}
-                Some((opening, "(" | "[", _)) => return Err(unclosed(opening)),
-                _ => return Err(token.problem(format!("this {} closes nothing", token.text))),
-            }
-        }
-    }
-    open.pop().map_or(Ok(()), |bracket| Err(unclosed(bracket)))
 }
 
 impl<'a> Rewriter<'a> {
@@ -308,22 +290,4 @@ fn zero_out<'a>(tokens: &mut Vec<Token<'a>>, type_end: usize, name: usize) -> Ve
     let twin = [variable.replaced(format!(", {zero}"))].into_iter().chain(sizes);
     tokens.splice(end..end, twin.chain([variable.replaced("= {}")]));
     vec![variable.replaced(format!("{} = {zero};", variable.text))]
-}
-
-fn takes_struct_of(tokens: &[Token], name: usize, stage: Stage) -> bool {
-    let found = statement::parameters(tokens, name).concat();
-    let mut words = stage.parameters().iter().flat_map(|(type_, _)| type_.split(' '));
-    words.any(|word| word.starts_with(char::is_uppercase) && found.contains(&word))
-}
-
-fn has_signature(tokens: &[Token], name: usize, stage: Stage) -> bool {
-    let found = statement::parameters(tokens, name);
-    let fits = |(words, (expected, _)): (&Vec<&str>, &(&str, &str))| {
-        // A parameter's name is optional.
-        words.join(" ") == *expected
-            || words.split_last().is_some_and(|(_, type_)| type_.join(" ") == *expected)
-    };
-    statement::unqualified(&tokens[..name]) == [stage.result_type()]
-        && found.len() == stage.parameters().len()
-        && found.iter().zip(stage.parameters()).all(fits)
 }

@@ -44,6 +44,7 @@ mod fields;
 mod isolate;
 mod param;
 mod preprocess;
+mod signature;
 mod stage;
 mod statement;
 mod table;

@@ -113,3 +113,22 @@ pub(super) fn join(tokens: &[Token]) -> String {
     }
     glsl + "\n"
 }
+
+/// The compiler would blame whatever follows the shader for a bracket that is left open.
+pub(super) fn check_brackets<'a>(tokens: &[Token<'a>]) -> Result<(), Problem<'a>> {
+    let mut open: Vec<&Token> = Vec::new();
+    let unclosed =
+        |bracket: &Token<'a>| bracket.problem(format!("this {} is never closed", bracket.text));
+    for token in tokens {
+        if token.nesting() > 0 {
+            open.push(token);
+        } else if token.nesting() < 0 {
+            match open.pop().map(|opening| (opening, &*opening.text, &*token.text)) {
+                Some((_, "(", ")") | (_, "[", "]") | (_, "{", "}")) => {}
+                Some((opening, "(" | "[", _)) => return Err(unclosed(opening)),
+                _ => return Err(token.problem(format!("this {} closes nothing", token.text))),
+            }
+        }
+    }
+    open.pop().map_or(Ok(()), |bracket| Err(unclosed(bracket)))
+}
