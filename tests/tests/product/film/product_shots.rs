@@ -203,3 +203,30 @@ fn the_denoiser_smooths_a_shadow_that_lies_in_alpha() {
     assert!(after.y < before.y / 2.0 && after.x.abs() < 0.015, "{before} became {after}");
     assert_eq!(print.pixels[8 * SIDE + 8].w, 1.0);
 }
+
+#[test]
+fn the_denoiser_smooths_the_shadow_behind_a_silhouette_and_keeps_its_shape() {
+    let raw_and_denoised = |ground: Option<f64>| {
+        let plan = FilmPlan { guides: true, ..FilmPlan::default() };
+        let mut stage = ball_on_ground(Backdrop::Transparent);
+        stage.settings().size = UVec2::splat(48);
+        stage.settings().ground = ground;
+        let negative = negative_of(&mut planned(stage, plan), 8);
+        let mut print = Print::new(&negative, &Look::default(), Backdrop::Transparent);
+        let alphas = |print: &Print| print.pixels.iter().map(|it| it.w).collect::<Vec<_>>();
+        let raw = alphas(&print);
+        Finisher::new(&device()).unwrap().denoise_alpha(&negative, &mut print).unwrap();
+        (raw, alphas(&print))
+    };
+    let (ball, denoised_ball) = raw_and_denoised(None);
+    assert!(ball.iter().zip(denoised_ball).all(|(raw, denoised)| (raw - denoised).abs() < 1e-3));
+
+    let hidden_at_the_rim = 2f32.powf(-1.5);
+    let squared_error = |alphas: Vec<f32>| -> f32 {
+        let rim = ball.iter().zip(alphas).filter(|(ball, _)| (0.01..0.99).contains(*ball));
+        rim.map(|(ball, alpha)| (ball + (1.0 - ball) * hidden_at_the_rim - alpha).powi(2)).sum()
+    };
+    let (raw, denoised) = raw_and_denoised(Some(-1.0));
+    let (before, after) = (squared_error(raw), squared_error(denoised));
+    assert!(after < before / 2.0, "{before} became {after}");
+}
