@@ -247,7 +247,7 @@ fn shaders_are_listed_shown_and_checked_without_a_driver() {
 
     let failed = folder.without_driver("shader check bad.glsl");
     assert_eq!(failed.status.code(), Some(1));
-    assert!(String::from_utf8(failed.stderr).unwrap().contains("bad.glsl:2:"));
+    assert!(String::from_utf8(failed.stderr).unwrap().starts_with("bad.glsl:2: error: "));
 }
 
 #[test]

@@ -61,13 +61,16 @@ where
         if !event.metadata().target().starts_with("alhazen") {
             return Ok(());
         }
-        match *event.metadata().level() {
-            Level::ERROR => writer.write_str("error: ")?,
-            Level::WARN => writer.write_str("warning: ")?,
-            _ => {}
-        }
-        context.format_fields(writer.by_ref(), event)?;
-        writeln!(writer)
+        let mut message = String::new();
+        context.format_fields(Writer::new(&mut message), event)?;
+        // A compiler's `file:LINE: error:` starts the line, where editors look for it.
+        let is_labelled = message.lines().next().is_some_and(|line| line.contains(": error: "));
+        let label = match *event.metadata().level() {
+            Level::ERROR if !is_labelled => "error: ",
+            Level::WARN => "warning: ",
+            _ => "",
+        };
+        writeln!(writer, "{label}{message}")
     }
 }
 
