@@ -115,9 +115,9 @@ fn only_a_loss_beyond_the_noise_fails() {
     folder.write("new.json", FORMAT_1);
     folder.set_speed("old.json", 1000.0, 0.01);
     for (median, spread, status, change, verdict) in [
-        (930.0, 0.01, 0, "-7.0%", "the same"),
+        (930.0, 0.01, 0, "-7.0%", "within noise"),
         (800.0, 0.01, 1, "-20.0%", "SLOWER"),
-        (800.0, 0.2, 0, "-20.0%", "the same"),
+        (800.0, 0.2, 0, "-20.0%", "within noise"),
         (1500.0, 0.01, 0, "+50.0%", "faster"),
     ] {
         folder.set_speed("new.json", median, spread);

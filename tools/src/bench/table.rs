@@ -120,7 +120,7 @@ fn changes(change: &Change) -> Vec<String> {
         None => "wrong picture",
         Some(_) if change.is_regression() => "SLOWER",
         Some(_) if change.is_gain() => "faster",
-        Some(_) => "the same",
+        Some(_) => "within noise",
     };
     let speed = change.ratio().map_or(ABSENT.into(), per_cent);
     // A loss by some factor is a smaller percentage than a gain by it.
