@@ -28,10 +28,6 @@ const MAX_INCLUDE_DEPTH: usize = 64;
 /// Later messages mostly follow from the first.
 const MAX_MESSAGES: usize = 5;
 
-/// Drivers optimise anyway, and spirv-opt doubles the wait for a new scene, so it runs on request.
-static OPTIMIZE: LazyLock<bool> =
-    LazyLock::new(|| std::env::var_os("ALHAZEN_SPIRV_OPT").is_some_and(|value| value == "1"));
-
 static COMPILER: LazyLock<shaderc::Result<Compiler>> = LazyLock::new(Compiler::new);
 
 /// The compiler's messages, one a line, as `file:LINE: error: ...`.
@@ -59,6 +55,13 @@ pub(crate) fn spirv_through(cache: Option<&Cache>, source: &KernelSource) -> Res
         Ok((path.to_owned(), content))
     };
     let compiled = run(&resolve, |compiler, options| {
+        // spirv-opt adds half to the wait for a new kernel, and takes two thirds off that for a cached
+        // one. A kernel with a user's code in it is new at every save.
+        if source.files.is_empty() {
+            options.set_optimization_level(OptimizationLevel::Performance);
+            // Otherwise optimisation strips the names that reflection needs.
+            options.set_generate_debug_info();
+        }
         let kind = shaderc::ShaderKind::Compute;
         compiler.compile_into_spirv(&text, kind, source.name(), "main", Some(options))
     })?;
@@ -86,7 +89,7 @@ fn without_source_text(spirv: &[u32]) -> Vec<u32> {
 
 /// Covers all input but the library's includes, which the cache entry itself vouches for.
 fn cache_key(source: &KernelSource, text: &str) -> blake3::Hash {
-    let compiler = (env!("SHADERC_IDENTITY"), shaderc::get_spirv_version(), *OPTIMIZE);
+    let compiler = (env!("SHADERC_IDENTITY"), shaderc::get_spirv_version());
     let input = (env!("CARGO_PKG_VERSION"), compiler, source.name(), text, &source.files);
     blake3::hash(format!("{input:?}").as_bytes())
 }
@@ -94,7 +97,7 @@ fn cache_key(source: &KernelSource, text: &str) -> blake3::Hash {
 /// Calls shaderc with our options.
 pub(crate) fn run(
     resolve: &Resolver,
-    call: impl FnOnce(&Compiler, &CompileOptions) -> shaderc::Result<shaderc::CompilationArtifact>,
+    call: impl FnOnce(&Compiler, &mut CompileOptions) -> shaderc::Result<shaderc::CompilationArtifact>,
 ) -> Result<shaderc::CompilationArtifact, Log> {
     let compiler = COMPILER.as_ref().map_err(ToString::to_string)?;
     let mut options = CompileOptions::new().map_err(|error| error.to_string())?;
@@ -102,11 +105,6 @@ pub(crate) fn run(
     options.set_target_spirv(shaderc::SpirvVersion::V1_5);
     options.set_auto_bind_uniforms(true);
     options.set_suppress_warnings();
-    if *OPTIMIZE {
-        options.set_optimization_level(OptimizationLevel::Performance);
-        // Otherwise optimisation strips the names that reflection needs.
-        options.set_generate_debug_info();
-    }
     options.set_include_callback(|path, _, includer, depth| {
         if depth > MAX_INCLUDE_DEPTH {
             return Err(format!("{path} includes itself; give it an #ifndef guard"));
@@ -114,7 +112,7 @@ pub(crate) fn run(
         let (resolved_name, content) = resolve(path, includer)?;
         Ok(ResolvedInclude { resolved_name, content })
     });
-    call(compiler, &options).map_err(|error| match error {
+    call(compiler, &mut options).map_err(|error| match error {
         shaderc::Error::CompilationError(_, log) => log,
         other => other.to_string(),
     })

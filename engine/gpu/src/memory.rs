@@ -9,6 +9,7 @@ use gpu_allocator::vulkan::{
     Allocation, AllocationCreateDesc, AllocationScheme, Allocator, AllocatorCreateDesc,
 };
 use gpu_allocator::{AllocationError, AllocationSizes, MemoryLocation};
+use rayon::prelude::*;
 
 use crate::device::lock;
 use crate::error::While;
@@ -23,6 +24,9 @@ const STRUCTURE_ALIGNMENT: u64 = 256;
 
 /// Small buffers share allocations of this size.
 const BLOCK_BYTES: u64 = 64 << 20;
+
+/// One core touches so much of a software device's new memory at a time.
+const SHARE_BYTES: usize = 2 << 20;
 
 pub(crate) fn allocator(
     instance: &ash::Instance,
@@ -129,6 +133,9 @@ impl RawBuffer {
             shared.raw.bind_buffer_memory(handle, buffer.memory.memory(), buffer.memory.offset())
         }
         .while_("binding memory")?;
+        if info.is_cpu && size > SHARE_BYTES as u64 {
+            buffer.memory.mapped_slice_mut().into_iter().for_each(touch_pages);
+        }
         Ok(buffer)
     }
 
@@ -161,6 +168,13 @@ impl RawBuffer {
     pub(crate) fn mapped(&mut self) -> &mut [u8] {
         self.memory.mapped_slice_mut().expect("staging memory is mapped")
     }
+}
+
+/// Takes the page faults of new memory on all cores. A software driver fills and copies on one.
+fn touch_pages(memory: &mut [u8]) {
+    const PAGE_BYTES: usize = 4096;
+    let shares = memory.par_chunks_mut(SHARE_BYTES);
+    shares.for_each(|share| share.iter_mut().step_by(PAGE_BYTES).for_each(|byte| *byte = 0));
 }
 
 impl Drop for RawBuffer {
