@@ -39,7 +39,7 @@ fn a_loader_without_a_driver_names_the_package() {
 #[test]
 fn a_picture_that_outgrows_a_ulimit_says_how_much_it_needs() {
     let folder = tempfile::tempdir().unwrap();
-    fs::write(folder.path().join("empty.toml"), "").unwrap();
+    fs::write(folder.path().join("empty.toml"), "[render]").unwrap();
     for limit in ["-d", "-v"] {
         let script = format!(r#"ulimit {limit} 2000000 && exec "$0" "$@""#);
         let flags = "render empty.toml --size 8000x8000 --spp 1 --env none --device llvmpipe";

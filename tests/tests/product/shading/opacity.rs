@@ -25,7 +25,7 @@ fn opacity_cuts_camera_rays_and_shadows() {
     for (seen, shadowing) in [(1.0, 0.0), (0.0, 1.0), (0.0, 0.25), (0.5, 0.5)] {
         set(&mut renderer, material, "by_depth", [seen, shadowing]);
         let expected = 0.5 + 0.5 * (1.0 - seen) * (1.0 - shadowing);
-        assert_close(mean(&mut renderer, 64), Vec3::splat(expected), 0.01, (seen, shadowing));
+        assert_close(mean(&mut renderer, 1024), Vec3::splat(expected), 0.01, (seen, shadowing));
     }
     assert!(faulty(&renderer).is_empty());
     set(&mut renderer, material, "by_depth", -1.0);
