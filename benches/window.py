@@ -22,7 +22,7 @@ from pathlib import Path
 
 REPEATS = 7
 ORBIT_SECONDS = 6
-PATIENCE_SECONDS = 120
+PATIENCE_SECONDS = 30
 
 # Places in the window.
 MENU_BAR = (500, 8)
@@ -193,6 +193,8 @@ def measure_shaded(desktop: Desktop, alhazen: Path) -> None:
         seconds_until(desktop.is_reddish)
         click = f"mousemove {FLOOR[0]} {FLOOR[1]} click 1"
         desktop.seconds_until_change(click, lambda: desktop.pixels(SELECTION_TAB))
+        # The tab changes before the inspector has its controls.
+        time.sleep(2)
         drag = f"mousemove {BLEND[0]} {BLEND[1]} sleep 0.3 mousedown 1 sleep 0.3"
         desktop.xdotool(drag + " mousemove_relative 30 0 sleep 0.2" * 6 + " mouseup 1").wait()
         seconds_until(lambda: not desktop.is_reddish())
