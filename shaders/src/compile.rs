@@ -56,8 +56,8 @@ pub(crate) fn spirv_through(cache: Option<&Cache>, source: &KernelSource) -> Res
     };
     let compiled = run(&resolve, |compiler, options| {
         // spirv-opt adds half to the wait for a new kernel, and takes two thirds off that for a cached
-        // one. A kernel with a user's code in it is new at every save.
-        if source.files.is_empty() {
+        // one.
+        if !source.is_custom {
             options.set_optimization_level(OptimizationLevel::Performance);
             // Otherwise optimisation strips the names that reflection needs.
             options.set_generate_debug_info();
@@ -89,7 +89,7 @@ fn without_source_text(spirv: &[u32]) -> Vec<u32> {
 
 /// Covers all input but the library's includes, which the cache entry itself vouches for.
 fn cache_key(source: &KernelSource, text: &str) -> blake3::Hash {
-    let compiler = (env!("SHADERC_IDENTITY"), shaderc::get_spirv_version());
+    let compiler = (env!("SHADERC_IDENTITY"), shaderc::get_spirv_version(), source.is_custom);
     let input = (env!("CARGO_PKG_VERSION"), compiler, source.name(), text, &source.files);
     blake3::hash(format!("{input:?}").as_bytes())
 }

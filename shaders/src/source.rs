@@ -52,18 +52,25 @@ pub struct KernelSource {
     pub(crate) defines: Defines,
     /// These hide the library's files of the same path.
     pub(crate) files: BTreeMap<String, Arc<str>>,
+    /// It holds code that is not the library's, and so is new at every save.
+    pub(crate) is_custom: bool,
 }
 
 impl KernelSource {
     /// A kernel of the library, such as `kernels/shade.comp`.
     pub fn builtin(path: impl Into<String>) -> Self {
-        Self { name: path.into(), defines: Defines::default(), files: BTreeMap::new() }
+        Self {
+            name: path.into(),
+            defines: Defines::default(),
+            files: BTreeMap::new(),
+            is_custom: false,
+        }
     }
 
     /// A kernel given as text. Messages and timings call it `name`.
     pub fn text(name: impl Into<String>, glsl: impl AsRef<str>) -> Self {
         let name = name.into();
-        Self::builtin(&name).file(name, glsl)
+        Self { is_custom: true, ..Self::builtin(&name).file(name, glsl) }
     }
 
     /// Adds macros, replacing earlier ones of the same name.

@@ -61,6 +61,13 @@ impl Device {
     /// # Errors
     /// If there is no loader, or no matching device that has what alhazen needs.
     pub fn open(options: &DeviceOptions) -> Result<Self, GpuError> {
+        let open = || Self::open_here(options);
+        #[cfg(target_os = "linux")]
+        let open = || crate::driver_threads::open_and_spread(open);
+        open()
+    }
+
+    fn open_here(options: &DeviceOptions) -> Result<Self, GpuError> {
         let instance = Instance::new(options.validate)?;
         let adapters = adapters(&instance)?;
         let infos: Vec<_> = adapters.iter().map(|adapter| adapter.info.clone()).collect();

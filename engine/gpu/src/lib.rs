@@ -17,6 +17,8 @@ mod bindings;
 mod buffer;
 mod descriptors;
 mod device;
+#[cfg(target_os = "linux")]
+mod driver_threads;
 mod error;
 mod frame;
 mod host_memory;

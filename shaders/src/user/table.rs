@@ -71,12 +71,13 @@ impl ShaderTable {
     /// Lets a kernel include `"user/stages.glsl"`, with a `run_` function for each of `stages`, and
     /// defines their `HAS_..._SHADERS` flags. Shaders that have none of them are left out, so that
     /// editing one compiles only the kernels that run it.
-    pub fn splice(&self, kernel: KernelSource, stages: &[Stage]) -> KernelSource {
+    pub fn splice(&self, mut kernel: KernelSource, stages: &[Stage]) -> KernelSource {
         let mut glsl = String::from("#ifndef USER_STAGES_GLSL\n#define USER_STAGES_GLSL\n");
         glsl += "#include \"std/std.glsl\"\nuniform usamplerBuffer shader_params;\n";
         for (number, shader) in self.numbered(stages) {
             let code = format!("{}#line 1 \"user/stages.glsl\"\n{}", shader.code, loader(shader));
             glsl += &code.replace(PREFIX, &format!("user{number}"));
+            kernel.is_custom = true;
         }
         let mut defines = Defines::default();
         for &stage in stages {

@@ -8,7 +8,8 @@
 
 // A path whose throughput is below this plays Russian roulette for the difference. The first bounce
 // is exempt: there a low throughput means a dark pixel, which shows noise as much as a bright one.
-const float ROULETTE_THROUGHPUT = 0.125;
+// Paths go on longer where there is glass, behind which they alone can find a bright lamp.
+const float ROULETTE_THROUGHPUT = HAS_TRANSMISSION != 0 ? 0.125 : 0.25;
 
 // A ray that may not bounce again is only worth tracing if it can find light by itself.
 const bool RAYS_FIND_LIGHT =
