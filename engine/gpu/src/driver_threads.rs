@@ -37,7 +37,7 @@ pub(crate) fn open_and_spread(
 /// Does nothing unless there is a worker for every core: several processes with fewer would all
 /// crowd onto the first ones.
 fn spread(threads: &[pid_t], cores: &[usize]) {
-    if let [_opener, workers @ .., _queue] = threads
+    if let [_opener, _queue, workers @ ..] = threads
         && workers.len() == cores.len()
     {
         workers.iter().zip(cores).for_each(|(&worker, &core)| pin(worker, core));
