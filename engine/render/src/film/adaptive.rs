@@ -15,9 +15,10 @@ use crate::display::NoiseGauge;
 /// Every pixel takes so many samples before any is judged.
 pub const FIRST_REVIEW: u32 = 32;
 const REVIEWS_PER_OCTAVE: u32 = 4;
-/// The radii of the pools. The small one keeps thin detail clean, and the large one spreads the news
-/// of a rare path.
-const POOL_RADII: [usize; 2] = [2, 8];
+/// The radius of the pool that keeps thin detail clean.
+const SMALL_POOL: usize = 2;
+/// The radius of the pool that spreads the news of a rare path.
+const LARGE_POOL: usize = 8;
 
 /// When adaptive sampling leaves a pixel alone.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -69,20 +70,17 @@ fn noisy_pixels(noise: &[f32], width: usize, target: f32) -> Vec<bool> {
     judged.concat()
 }
 
-/// A noisy pool keeps its middle going, and those of its pixels that are to blame. Without these it
-/// might never get any cleaner.
+/// A noisy small pool keeps all its pixels going. If only those to blame went on, the ones that have
+/// found too little light would stay dark. A noisy large pool keeps its middle going, for as long as
+/// anything in it does and so can make it cleaner.
 fn judge_strip(noise: &[f32], width: usize, target: f32) -> Vec<bool> {
     let squares = Pools::of(noise.iter().map(|noise| f64::from(noise * noise)), width);
-    let mut verdicts = vec![false; noise.len()];
-    for radius in POOL_RADII {
-        let is_noisy = |mean| mean > f64::from(target * target);
-        let noisy: Vec<bool> = squares.means(radius).map(is_noisy).collect();
-        let noisy_pools = Pools::of(noisy.iter().map(|&noisy| u8::from(noisy).into()), width);
-        for (pixel, share) in noisy_pools.means(radius).enumerate() {
-            verdicts[pixel] |= noisy[pixel] || (share > 0.0 && noise[pixel] > target);
-        }
-    }
-    verdicts
+    let are_noisy = |radius| squares.means(radius).map(|mean| mean > f64::from(target * target));
+    let small: Vec<f64> = are_noisy(SMALL_POOL).map(f64::from).collect();
+    let small = Pools::of(small.into_iter(), width);
+    let shares = small.means(SMALL_POOL).zip(small.means(LARGE_POOL));
+    let goes_on = |((near, far), is_large_noisy)| near > 0.0 || (is_large_noisy && far > 0.0);
+    shares.zip(are_noisy(LARGE_POOL)).map(goes_on).collect()
 }
 
 /// The sums of all values above and to the left of each pixel's corner (Crow 1984).
@@ -137,16 +135,17 @@ mod tests {
             noise[20 * 40 + 20] = spike;
             noisy_pixels(&noise, 40, 0.01).into_iter().filter(|&noisy| noisy).count()
         };
-        assert_eq!([kept(0.04), kept(0.06), kept(0.4)], [0, 5 * 5, 17 * 17]);
+        assert_eq!([kept(0.04), kept(0.06), kept(0.4)], [0, 9 * 9, 17 * 17]);
     }
 
     #[test]
-    fn what_makes_a_pool_noisy_goes_on_with_it() {
+    fn a_noisy_pool_goes_on_as_a_whole() {
         // Only the pool in the middle holds both specks.
         let mut noise = vec![0.0; 40 * 40];
         (noise[18 * 40 + 18], noise[22 * 40 + 22]) = (0.04, 0.04);
         let noisy = noisy_pixels(&noise, 40, 0.01);
         let kept: Vec<_> = (0..noise.len()).filter(|&pixel| noisy[pixel]).collect();
-        assert_eq!(kept, [18, 20, 22].map(|at| at * 40 + at));
+        let pool = (18..=22).flat_map(|y| (18..=22).map(move |x| y * 40 + x));
+        assert_eq!(kept, pool.collect::<Vec<_>>());
     }
 }

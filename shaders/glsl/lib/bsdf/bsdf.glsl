@@ -167,8 +167,9 @@ LobeSample facets_sample(Bsdf b, LobeChoice choice, vec2 u) {
         wm = ggx_visible_normal(facets.alpha, facets.wo, bound, u);
     }
     if (rough_glass) {
-        // The facet has used up u's leading bits; its last ones make a third random number.
-        float third = unit_float(hash(floatBitsToUint(u.x), floatBitsToUint(u.y)));
+        // The facet has used up u's leading bits; its last ones make a third random number. Those of
+        // u.x would depend on how the choice of a lobe was rounded.
+        float third = unit_float(hash(floatBitsToUint(u.y)));
         transmits = third < refraction_pmf(glass_split(b.glass, dot(facets.wo, wm)));
     }
     vec3 wi = reflect(-facets.wo, wm);

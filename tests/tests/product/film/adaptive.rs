@@ -39,7 +39,7 @@ fn rare_light_is_not_lost() {
     // An unlit surface is found by bounces alone: here by one in 250, so nine pixels in ten have seen
     // nothing at their first review.
     let (side, height) = (0.7, 6.25);
-    let mut stage = from_above(UVec2::splat(24));
+    let mut stage = from_above(UVec2::splat(48));
     stage.sky(0.0);
     stage.look_parallel(DVec3::Y, DVec3::ZERO, 0.01);
     stage.add(Shape::Plane.mesh(), Material::lambertian(PAINT), DAffine3::IDENTITY);
