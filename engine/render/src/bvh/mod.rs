@@ -1,4 +1,4 @@
-//! Builds the four-wide, quantised BVH that `lib/geometry/traverse.glsl` walks.
+//! Builds the four-wide, quantised BVH that `lib/geometry/descent.glsl` walks.
 //!
 //! [`pairs`] joins triangles into leaves, [`binary`] sorts leaves into a binary tree, [`wide`]
 //! collapses and refits that, and [`encode`] writes the items that the kernels read.

@@ -15,7 +15,7 @@ const MOST_STRANDS: usize = 32;
 pub(super) type Lengths = [u32; QUEUES_PER_SEGMENT as usize];
 
 /// One for each core of a CPU.
-pub(super) fn strands(device: &DeviceInfo) -> u32 {
+fn strands(device: &DeviceInfo) -> u32 {
     let cores = std::thread::available_parallelism().map_or(1, usize::from);
     if device.is_cpu { cores.min(MOST_STRANDS) as u32 } else { 1 }
 }

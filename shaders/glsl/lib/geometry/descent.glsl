@@ -45,7 +45,7 @@ struct Descent {
 Descent begin_descent(uint root, Ray ray, Visibility visibility) {
     BoxRay box_ray = prepare_for_boxes(ray.origin, ray.direction);
     return Descent(root, empty_stack(), NearestHit(NONE, 0u, vec3(1.0), ray.t_max, ray.t_max), ray, box_ray,
-                NONE, 0u, box_ray, prepare_for_triangles(ray.direction), visibility.eye);
+                   NONE, 0u, box_ray, prepare_for_triangles(ray.direction), visibility.eye);
 }
 
 // Returns the root of the instance's tree.
@@ -66,7 +66,7 @@ void leave_instance_if(inout Descent d, bool leaves) {
     d.box_ray.inverse_direction = mix(d.box_ray.inverse_direction, d.box_ray_world.inverse_direction, bvec3(leaves));
 }
 
-// Visits one item. With `any_hit`, the first hit that `visibility` accepts ends the d.
+// Visits one item. With `any_hit`, the first hit that `visibility` accepts ends the descent.
 // Without `top_level`, the tree is one mesh's and the ray is in that mesh's space.
 void take_step(inout Descent d, const bool top_level, const bool any_hit, inout Visibility visibility) {
     uvec4 a = texelFetch(bvh, int(d.item * 4u));

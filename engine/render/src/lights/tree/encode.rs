@@ -9,7 +9,7 @@ use glam::Vec3;
 use super::Summary;
 use crate::lights::octahedral;
 
-/// A lobe that leans less is taken as even, which spares the kernels a third of their work.
+/// A lobe that leans less is taken as even, so that the kernels can skip it.
 const LEAST_TILT: f32 = 0.4;
 
 /// The clusters of one node, without links.
